@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 SITE := _build/html/index.html
-SOURCES := _config.yml _toc.yml docs/coursework.md $(shell find chapters coursework datasets nlc -type f \
+SOURCES := _config.yml _toc.yml docs/coursework.md $(shell find chapters coursework datasets nlc nlc_course -type f \
 	-not -path '*/__pycache__/*' -not -path '*/.*' -not -path 'chapters/assignments/*' -not -name '* *')
 
 # Notebook kernels start the first python on the path.
@@ -10,7 +10,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 # Notebooks and tests run side by side, and their matrices are too small to gain from threads.
 export OMP_NUM_THREADS := 1
 
-.PHONY: book test test-release javascript lab pdf bench clean
+.PHONY: book test test-book test-release javascript lab pdf bench clean
 
 book: $(READY)
 	rm -rf _build/html _build/.doctrees _build/jupyter_execute
@@ -25,8 +25,10 @@ test: $(READY) javascript
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(MAKE) $(SITE)
 	NLC_PROGRESS=0 $(BIN)/pytest --nbval-lax --nbval-current-env -n auto --dist loadfile -rs
+
+test-book: $(SITE) javascript
+	NLC_PROGRESS=0 $(BIN)/pytest -n auto --dist worksteal -rs tests/browser
 
 test-release: $(SITE)
 	$(BIN)/pytest -m release -n 2 tests/test_install.py tests/browser/test_publishing.py
@@ -43,7 +45,7 @@ lab: $(READY)
 	$(BIN)/jupyter lab chapters
 
 pdf: $(SITE)
-	$(BIN)/python -m nlc.course.pdf _build/html _build/nonlinear-classification.pdf
+	$(BIN)/python -m nlc_course.book.pdf _build/html _build/nonlinear-classification.pdf
 	@echo "Open $(CURDIR)/_build/nonlinear-classification.pdf"
 
 bench: $(READY)

@@ -4,7 +4,7 @@ copyright: "2026"
 
 only_build_toc_files: true
 # only_build_toc_files alone does not keep .venv out, nor a stray notebook from being published.
-exclude_patterns: [".*", "**/.*", _build, benchmarks, coursework, dist, nlc, node_modules, tests]
+exclude_patterns: [".*", "**/.*", _build, benchmarks, coursework, dist, nlc, nlc_course, node_modules, tests]
 
 execute:
   # A cached or incremental build would show stale outputs after an edit to nlc.
@@ -20,8 +20,8 @@ sphinx:
     - sphinx.ext.autodoc
     - sphinx.ext.napoleon
     - sphinx-mathjax-offline # no request leaves the site
-    - nlc.course.book
-    - nlc.course.assignment_pages
+    - nlc_course.book.extension
+    - nlc_course.book.assignment_pages
   config:
     html_static_path: [chapters/_static]
     html_css_files: [book.css]

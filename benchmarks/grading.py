@@ -16,7 +16,7 @@ def timed(assignment, students):
         (folder / "roster.csv").write_text("\n".join(["id,name", *lines]))
 
         def nlc(action, *more):
-            command = [sys.executable, "-m", "nlc.course.cli", "coursework", action, assignment]
+            command = [sys.executable, "-m", "nlc_course.cli", "coursework", action, assignment]
             command += [*more, "--roster", "roster.csv", "--secret", "secret.json"]
             subprocess.run(command, cwd=folder, check=True, capture_output=True)
 

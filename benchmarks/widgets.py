@@ -7,10 +7,10 @@ import numpy as np
 
 import nlc
 from nlc import widgets
-from nlc.course.chromium import chromium
 from nlc.features import Polynomial, Sinusoid, Squares
 from nlc.optimizers import GradientDescent
 from nlc.widgets._explorer import Explorer
+from nlc_course.book.chromium import chromium
 
 # Reading a pixel back makes the browser finish painting, so that painting is timed too.
 REDRAW = """() => {

@@ -1,13 +1,18 @@
-"""Nonlinear classification: a feature transform in front of a linear classifier."""
+"""Nonlinear classification: a feature transform in front of a linear classifier.
+
+``features``, ``model``, ``costs`` and ``optimizers`` are the four ideas, and ``training`` joins
+them. ``datasets`` and ``estimator`` lead in and out. ``plots`` and ``widgets`` draw a fit.
+"""
 
 from importlib import import_module
 from types import ModuleType
 
-from nlc import costs, datasets, features, optimizers
-from nlc._fit import Fit
-from nlc.training import fit
+from nlc import _released, costs, datasets, features, optimizers
+from nlc.training import Fit, fit
 
 __all__ = ["Fit", "costs", "datasets", "features", "fit", "optimizers"]
+
+_released.keep_old_names()
 
 
 def __getattr__(name: str) -> ModuleType:

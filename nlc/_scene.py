@@ -5,12 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy.linalg import block_diag
 
-from nlc import _checks, _own
-from nlc._fit import Fit
+from nlc._inputs import arrays
 from nlc.features import Array
-from nlc.model import Weights, combination, decide, transform
+from nlc.model import Theta, decide
+from nlc.training import Fit, classifier_of, labelled
 
 # Okabe and Ito's palette, then colours from Paul Tol's: both are made for colour-blind readers.
 COLOURS = [
@@ -114,9 +113,9 @@ def of_points(x: Array, y: Array, classes: Array, names: list[str]) -> Scene:
 
 
 def of_data(x: Any, y: Any, names: Sequence[str] | None, inputs: Sequence[int] | None) -> Scene:
-    x, y = _checks.points(x, y)
+    x, y = arrays.points(x, y)
     rows, names = shown(len(x), inputs), input_names(len(x), names)
-    classes = y[:1] if np.all(y == y[0]) else _checks.classes(y)[0]
+    classes = y[:1] if np.all(y == y[0]) else arrays.classes(y)[0]
     return of_points(x[rows], y, classes, [names[n] for n in rows])
 
 
@@ -126,17 +125,16 @@ def of_fit(
     inputs: Sequence[int] | None = None,
     x: Any = None,
     y: Any = None,
-    weights: Weights = None,
+    theta: Theta | None = None,
 ) -> Scene:
     """The input space. Inputs that are not shown are held at their training means."""
-    if not isinstance(fit, Fit):
-        raise ValueError(f"Give the result of nlc.fit(x, y), not {type(fit).__name__}.")
-    x, y = fit._labelled(x, y)
+    classifier = classifier_of(fit)
+    x, y = labelled(fit, x, y)
     rows, names = shown(len(x), inputs), input_names(len(x), names)
-    theta = fit.weights if weights is None else weights
+    classifier = replace(classifier, theta=theta or classifier.theta)
 
     def scores(places: Array) -> Array:
-        return fit._model(fit._normalizer(completed(fit, places, rows)), theta)
+        return classifier.scores(completed(fit, places, rows))
 
     note = "a slice: other inputs at their means" if len(x) > len(rows) else ""
     scene = of_points(x[rows], y, fit.classes, [names[n] for n in rows])
@@ -152,36 +150,18 @@ def completed(fit: Fit, places: Array, rows: list[int] | None = None) -> Array:
 
 def features_at(fit: Fit, places: Array) -> Array:
     """The stacked features of places in the picture, NaN where the transform is not defined."""
-    z, features = fit._normalizer(completed(fit, places)), _own.guarded(fit.features)
-    pairs = (
-        zip(features, fit.weights, strict=True)
-        if isinstance(features, list)
-        else [(features, fit.weights)]
-    )
-    with np.errstate(all="ignore"):
-        return np.vstack([transform(z, f, theta) for f, theta in pairs])
+    return classifier_of(fit).features(completed(fit, places))
 
 
 def feature_names(fit: Fit, names: Sequence[str] | None) -> list[str]:
     """f₁, f₂, …, each with its formula where the transform knows it."""
-    symbols = numbered("f", len(stacked(fit.transform(fit.x[:, :2]))))
+    classifier = classifier_of(fit)
+    symbols = numbered("f", len(classifier.W) - 1)
     if not hasattr(fit.features, "names"):
         return symbols
     terms = fit.features.names(input_names(len(fit.x), names))
-    suffix = " (normalized input)" if fit._normalizer.mean.ndim == 2 else ""
+    suffix = " (normalized input)" if classifier.normalizes else ""
     return [f"{symbol} = {term}{suffix}" for symbol, term in zip(symbols, terms, strict=True)]
-
-
-def stacked(features: Array | list[Array]) -> Array:
-    return np.vstack(features) if isinstance(features, list) else features
-
-
-def flat_weights(fit: Fit) -> Array:
-    """One matrix W over the stacked features of all classes."""
-    if not isinstance(fit.weights, list):
-        return combination(fit.weights)
-    each = [combination(theta) for theta in fit.weights]
-    return np.vstack([np.hstack([W[:1] for W in each]), block_diag(*(W[1:] for W in each))])
 
 
 def plane(fit: Fit) -> tuple[Array, bool]:
@@ -190,7 +170,8 @@ def plane(fit: Fit) -> tuple[Array, bool]:
     With more than two features, they are the directions in which the scores' differences
     change most; for two classes the second is that of the points' widest remaining spread.
     """
-    f, W = stacked(fit.transform()), flat_weights(fit)[1:]
+    classifier = classifier_of(fit)
+    f, W = classifier.features(fit.x), classifier.W[1:]
     if len(f) <= 2:
         return np.eye(len(f)), True
     differences = W if W.shape[1] == 1 else W - W.mean(axis=1, keepdims=True)
@@ -207,8 +188,8 @@ def plane(fit: Fit) -> tuple[Array, bool]:
 
 def of_features(fit: Fit, names: Sequence[str] | None = None) -> Scene:
     """The feature space, or the plane in it that shows the boundaries edge on."""
-    scene = of_fit(fit, names)
-    f, W = stacked(fit.transform()), flat_weights(fit)
+    scene, classifier = of_fit(fit, names), classifier_of(fit)
+    f, W = classifier.features(fit.x), classifier.W
     directions, exact = plane(fit)
     if len(f) <= 2:
         axes, note = feature_names(fit, names), ""

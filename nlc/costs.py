@@ -11,7 +11,7 @@ import autograd.numpy as np
 from autograd.tracer import getval
 
 from nlc.features import Array
-from nlc.model import Weights, combination, decide
+from nlc.model import Weights, decide, pairs
 
 __all__ = [
     "errors",
@@ -95,9 +95,7 @@ def errors(scores: Array, y: Array) -> int:
 
 def penalty(theta: Weights) -> float:
     """The L2 penalty: the sum of squares of the combination weights, biases excluded."""
-    if isinstance(theta, list):
-        return sum(penalty(t) for t in theta)
-    return np.sum(combination(theta)[1:] ** 2)
+    return sum(np.sum(W[1:] ** 2) for _, W in pairs(theta))
 
 
 def margins(scores: Array, y: Array) -> Array:

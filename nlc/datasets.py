@@ -8,8 +8,8 @@ from typing import IO, Any
 
 import numpy as np
 
-from nlc import _checks
-from nlc._files import shipped
+from nlc._inputs import arrays
+from nlc._installed import shipped
 from nlc.features import Array
 
 __all__ = ["Dataset", "load", "read_csv"]
@@ -97,12 +97,11 @@ def read_csv(
         decimal: ``"."`` or ``","``. Needed only where the file leaves 1,234 open.
         encoding: Needed only for a file that is not UTF-8, UTF-16 or Windows-1252.
     """
-    from nlc._tables import cells
-    from nlc._tables.points import read
+    from nlc._inputs import cells, table  # these need an extra
 
-    _checks.choice("points", points, ("rows", "columns"))
+    arrays.choice("points", points, ("rows", "columns"))
     if decimal is not None:
-        _checks.choice("decimal", decimal, (".", ","))
+        arrays.choice("decimal", decimal, (".", ","))
     return Dataset(
-        *read(cells.text_of(path, encoding), label, inputs, points == "columns", decimal)
+        *table.read(cells.text_of(path, encoding), label, inputs, points == "columns", decimal)
     )

@@ -5,9 +5,9 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import expit, log_expit, softmax
 
-from nlc._extras import needs
+from nlc._installed import needs
 from nlc.features import Array
-from nlc.training import fit
+from nlc.training import classifier_of, fit
 
 with needs("sklearn", "FeatureClassifier"):
     from sklearn.base import BaseEstimator, ClassifierMixin
@@ -87,7 +87,7 @@ class FeatureClassifier(ClassifierMixin, BaseEstimator):
         scores = self.decision_function(X)
         if scores.ndim == 1:
             return expit(np.column_stack([-scores, scores]))
-        return softmax(log_expit(scores) if self.fit_._ova else scores, axis=1)
+        return softmax(log_expit(scores) if classifier_of(self.fit_).ova else scores, axis=1)
 
     def _columns(self, X: Any) -> Array:
         check_is_fitted(self)

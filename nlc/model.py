@@ -1,15 +1,18 @@
 """The model: normalize, transform, combine linearly, decide.
 
-The weights Θ take the form of the features that they go with:
+The weights Θ are a list of pairs ``(v, W)``: one pair if the classes share a transform, and
+otherwise one for each class.
 
-- a fixed transform: an array ``W`` of shape (B + 1, C), biases in row 0. Two classes have
-  one score, so ``W`` has one column;
-- a parameterized transform: a pair ``(v, W)``, with the transform's own weights first;
-- a list with one transform per class: a list of the above, each ``W`` with one column.
+- ``v`` holds the transform's own weights. For a fixed transform it is empty.
+- ``W`` combines the features. It has the biases in row 0, then a row per feature, and a column
+  per score. Two classes have one score.
+
+You may leave out an empty ``v``, and the list around a single pair, as ``fit.weights`` does.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import autograd.numpy as np
 
@@ -17,8 +20,10 @@ from nlc.features import Array, Parameterized, Transform
 
 __all__: list[str] = []  # shown in the book, and reached through nlc.fit
 
-Features: TypeAlias = Transform | list[Transform]
-Weights: TypeAlias = Any  # one of the three forms above
+Pair: TypeAlias = tuple[Array, Array]
+Theta: TypeAlias = list[Pair]
+Weights: TypeAlias = Array | Pair | list[Array | Pair] | Theta  # as you may write them
+Features: TypeAlias = Transform | Sequence[Transform]
 
 
 @dataclass(frozen=True)
@@ -41,26 +46,31 @@ class Normalizer:
         return (x - self.mean) / self.std
 
 
-def transform(x: Array, features: Transform, theta: Weights) -> Array:
+def pairs(theta: Weights) -> Theta:
+    """The weights written out in full."""
+    each = theta if isinstance(theta, list) else [theta]
+    return [t if isinstance(t, tuple) else (np.empty(0), t) for t in each]
+
+
+def listed(features: Features) -> Sequence[Transform]:
+    """The transform that goes with each pair."""
+    return [features] if callable(features) else features
+
+
+def transform(x: Array, features: Transform, theta: Pair) -> Array:
     """The features of the points, shape (B, P)."""
     if isinstance(features, Parameterized):
         return features(x, theta[0])
     return features(x)
 
 
-def combination(theta: Weights) -> Array:
-    """The weights W that combine the features of one transform."""
-    return theta[1] if isinstance(theta, tuple) else theta
-
-
 def model(x: Array, features: Features, theta: Weights) -> Array:
     """The scores w₀ + f₁(x)w₁ + … + f_B(x)w_B, a column per point."""
-    if isinstance(features, list):  # distinct features: one model per class
-        pairs = zip(features, theta, strict=True)
-        return np.concatenate([model(x, f, t) for f, t in pairs])
-    f = transform(x, features, theta)
-    W = combination(theta)
-    return W[:1].T + np.dot(W[1:].T, f)
+    scores = []
+    for each, (v, W) in zip(listed(features), pairs(theta), strict=True):
+        f = transform(x, each, (v, W))
+        scores.append(W[:1].T + np.dot(W[1:].T, f))
+    return np.concatenate(scores) if len(scores) > 1 else scores[0]
 
 
 def decide(scores: Array) -> Array:

@@ -3,18 +3,13 @@
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import jupytext
 import pytest
 
-CHAPTERS = Path(__file__).parent.parent / "chapters"
-NOTEBOOKS = sorted(
-    path
-    for path in CHAPTERS.glob("[a-z]*.*")
-    if path.suffix == ".ipynb" or "```{code-cell}" in path.read_text(encoding="utf-8")
-)
-LESSONS = [path for path in NOTEBOOKS if path.stem not in ("intro", "playground")]
+from tests.notebooks import CHAPTERS, NOTEBOOKS, ROOT
+
+LESSONS = [path for path in NOTEBOOKS if path.stem not in ("intro", "playground", "core")]
 
 
 def cells(path, kind):
@@ -49,14 +44,25 @@ def test_ruff_passes_on_the_code_of_markdown_pages(path):
     assert result.returncode == 0, result.stdout
 
 
+def test_nbval_takes_every_notebook_and_fails_a_false_claim_in_markdown(tmp_path):
+    def nbval(*arguments):
+        command = [sys.executable, "-m", "pytest", "--nbval-lax", "--nbval-current-env", "-q"]
+        return subprocess.run([*command, *arguments], cwd=ROOT, capture_output=True, text=True)
+
+    collected = nbval("--collect-only", "chapters").stdout
+    assert [path.name for path in NOTEBOOKS if f"{path.name}::Cell 0" not in collected] == []
+    (tmp_path / "false.md").write_text("```{code-cell}\nassert 1 + 1 == 3\n```\n")
+    assert "1 failed" in nbval("-c", "pyproject.toml", tmp_path / "false.md").stdout
+
+
 def test_every_page_is_in_the_table_of_contents():
-    toc = (CHAPTERS.parent / "_toc.yml").read_text()
+    toc = (ROOT / "_toc.yml").read_text()
     pages = [*CHAPTERS.glob("*.md"), *CHAPTERS.glob("*.ipynb")]
     assert [page.name for page in pages if f"chapters/{page.stem}\n" not in toc] == []
 
 
 def test_the_readmes_example_prints_what_it_says(capsys):
-    readme = (CHAPTERS.parent / "README.md").read_text(encoding="utf-8")
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
     code = re.search(r"```python\n(.*?)```", readme, re.DOTALL)[1]
     exec(code, {})
     assert f"# {capsys.readouterr().out}" in code

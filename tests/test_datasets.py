@@ -3,7 +3,7 @@ import runpy
 import numpy as np
 import pytest
 
-from nlc._files import shipped
+from nlc._installed import shipped
 from nlc.datasets import load
 
 

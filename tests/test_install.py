@@ -5,21 +5,17 @@ import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import nbformat
 import pytest
 
-from nlc.course.cli import main
-
-ROOT = Path(__file__).parent.parent
+from nlc_course.cli import main
+from tests.notebooks import NOTEBOOKS, ROOT
 
 
 def test_start_gives_every_lesson_and_never_overwrites(tmp_path, capsys):
     main(["start", str(tmp_path)])
-    assert {p.name for p in ROOT.glob("chapters/*.ipynb")} | {"primer.ipynb"} <= set(
-        os.listdir(tmp_path)
-    )
+    assert {path.stem for path in tmp_path.glob("*.ipynb")} == {path.stem for path in NOTEBOOKS}
     for path in tmp_path.glob("*.ipynb"):
         cells = nbformat.read(path, 4).cells
         prose = "".join(cell.source for cell in cells if cell.cell_type == "markdown")
@@ -49,7 +45,8 @@ def test_a_student_installs_and_runs_everything(tmp_path):
 
     def install(requirement, *options):
         run("pip", "install", "--constraint", ROOT / "requirements.txt", *options, requirement)
-        return {p.relative_to(tmp_path) for p in tmp_path.glob("venv/lib/*/site-packages/nlc/**/*")}
+        (packages,) = tmp_path.glob("venv/lib/*/site-packages")
+        return {path for name in ("nlc", "nlc_course") for path in (packages / name).rglob("*")}
 
     # By way of the source archive, which leaves out what git ignores, such as generated pages.
     run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, ROOT)
@@ -72,7 +69,7 @@ def test_a_student_installs_and_runs_everything(tmp_path):
         for cell in nbformat.read(path, 4).cells:
             if cell.cell_type == "code" and re.search(r"^widgets\.", cell.source, re.MULTILINE):
                 assert "application/vnd.jupyter.widget-view+json" in cell.outputs[-1].data
-    assert len(notebooks) == 16
+    assert {path.stem for path in notebooks} == {path.stem for path in NOTEBOOKS}
     assert (tmp_path / "venv/share/jupyter/labextensions/anywidget").is_dir()
 
     # Git installs what is committed, so this part sees a file that was never added.

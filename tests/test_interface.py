@@ -8,11 +8,13 @@ import subprocess
 import sys
 import tomllib
 from importlib import import_module
+from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
 
-from nlc._extras import EXTRAS
+from nlc import Fit, _installed
+from nlc_course import extras
 
 ROOT = Path(__file__).parent.parent
 MODULES = [
@@ -22,21 +24,11 @@ MODULES = [
         for m in ["features", "costs", "optimizers", "datasets", "estimator", "plots", "widgets"]
     ),
 ]
-LAYERS = [  # a module imports only from those before it
-    *("_extras", "_files", "features", "model", "costs", "optimizers"),
-    *(
-        "_checks",
-        "_own",
-        "_weights",
-        "_fast",
-        "_part",
-        "_tuned",
-        "_periodogram",
-        "_problem",
-        "_solve",
-    ),
-    *("_progress", "_fit", "training", "_tables", "datasets", "estimator"),
-    *("_scene", "plots", "widgets", "course"),
+LAYERS = [  # a module imports only from its own layer and those before it
+    *("_installed", "features", "model", "costs", "optimizers"),
+    *("_inputs", "training", "datasets", "estimator", "_scene", "plots", "widgets", "_released"),
+    "__init__",
+    "nlc_course",
 ]
 
 
@@ -70,17 +62,51 @@ def test_the_public_surface_is_the_recorded_one():
     assert list(surface()) == (ROOT / "tests/interface.txt").read_text().splitlines()
 
 
+def layers_imported(code, package):
+    for node in ast.walk(ast.parse(code)):
+        if isinstance(node, ast.Import):
+            names = [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            names = [f"{module}.{alias.name}" for alias in node.names]
+        else:
+            continue
+        for top, *inner in (name.split(".") for name in names):
+            if top == "nlc":
+                yield inner[0] if inner and inner[0] in LAYERS else "__init__"
+            elif top == "nlc_course":
+                yield top
+
+
+@pytest.mark.parametrize(
+    ("code", "layer"),
+    [
+        ("import os, nlc.plots._style as style", "plots"),
+        ("from nlc.plots._style import axes", "plots"),
+        ("def f():\n    from nlc import plots", "plots"),
+        ("from .. import plots", "plots"),
+        ("from nlc import fit", "__init__"),
+        ("import nlc", "__init__"),
+        ("import nlc_course.cli", "nlc_course"),
+    ],
+)
+def test_every_way_to_import_is_seen(code, layer):
+    assert list(layers_imported(code, "nlc.training")) == [layer]
+
+
 def test_imports_follow_the_layers():
     for path in (ROOT / "nlc").rglob("*.py"):
-        layer = path.relative_to(ROOT / "nlc").parts[0].removesuffix(".py")
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if (
-                layer[:2] != "__"
-                and isinstance(node, ast.ImportFrom)
-                and node.module.split(".")[0] == "nlc"
-            ):
-                used = node.module.split(".")[1:2] or [alias.name for alias in node.names]
-                assert max(map(LAYERS.index, used)) <= LAYERS.index(layer), f"{path}: {used}"
+        parts = path.relative_to(ROOT).with_suffix("").parts
+        for used in layers_imported(path.read_text(encoding="utf-8"), ".".join(parts[:-1])):
+            assert LAYERS.index(used) <= LAYERS.index(parts[1]), f"{path} imports {used}"
+
+
+def test_only_fits_own_module_touches_its_private_members():
+    fields = [field.name for field in dataclasses.fields(Fit)]
+    private = {name for name in [*fields, *vars(Fit)] if re.match("_[a-z]", name)}
+    for path in {*(ROOT / "nlc").rglob("*.py")} - {Path(inspect.getfile(Fit))}:
+        nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        assert not private & {n.attr for n in nodes if isinstance(n, ast.Attribute)}, path
 
 
 def test_install_lines_name_what_the_extras_hold():
@@ -97,7 +123,7 @@ def test_install_lines_name_what_the_extras_hold():
 
     named = {
         extra: {re.match(r"[\w-]+", n.strip('"'))[0] for n in line.split()}
-        for extra, line in EXTRAS.items()
+        for extra, line in (_installed.EXTRAS | extras.EXTRAS).items()
     }
     assert named == {extra: set(libraries(extra)) for extra in declared}
 

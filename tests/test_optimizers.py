@@ -1,7 +1,9 @@
 import autograd.numpy as np
 import pytest
 
-from nlc.optimizers import LBFGS, FitWarning, GradientDescent, Newton
+from nlc.optimizers import FitWarning, GradientDescent
+from nlc.training.lbfgs import LBFGS
+from nlc.training.newton import Newton
 
 PROBLEMS = {
     "bowl": (

@@ -3,8 +3,8 @@ import io
 import numpy as np
 import pytest
 
-from nlc._files import shipped
-from nlc._tables import cells
+from nlc._inputs import cells
+from nlc._installed import shipped
 from nlc.datasets import load, read_csv
 
 CLEAN = "length,mass,kind\n5.1,3750.5,Adélie\n-4.25,1200,NA\n0.5,980,None\n6,12.5,NA\n"

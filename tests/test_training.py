@@ -10,13 +10,16 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
 import nlc
-from nlc import _progress, _solve, costs
-from nlc._part import Part
-from nlc._problem import Problem
-from nlc._weights import flatten, unflatten
+from nlc import costs
+from nlc._inputs.functions import examine, guarded
 from nlc.datasets import load
 from nlc.features import Linear, Parameterized, Polynomial, Sinusoid, Squares
+from nlc.model import model, pairs
 from nlc.optimizers import FitWarning, GradientDescent
+from nlc.training import classifier_of, progress, solve
+from nlc.training.derivatives import COSTS
+from nlc.training.objective import objectives
+from nlc.training.theta import flatten, unflatten
 
 ELLIPSE, LAYERS = load("ellipse"), load("layers")
 BOWL = Parameterized(lambda x, v: (x - v[:, None]) ** 2, 2)
@@ -26,6 +29,10 @@ FEATURES = {
     "shared, parameterized": BOWL,
     "distinct, parameterized": [BOWL, Polynomial(4), Sinusoid()],
 }
+
+
+def cost_at(fit, weights):
+    return classifier_of(fit).objective(fit.x, fit.y)(pairs(weights))
 
 
 def overlapping(P, C, seed=0):
@@ -78,14 +85,14 @@ def test_default_fit_matches_a_linear_svm():
 def test_lbfgs_reaches_newtons_minimum(monkeypatch, features):
     x, y = overlapping(300, 3)
     newton = nlc.fit(x, y, FEATURES[features], l2=1e-3)
-    monkeypatch.setattr(_solve, "NEWTON_WEIGHTS", 0)
+    monkeypatch.setattr(solve, "NEWTON_WEIGHTS", 0)
     other = nlc.fit(x, y, FEATURES[features], l2=1e-3)
     assert len(other.cost_history) > len(newton.cost_history)
     assert other.converged
     assert other.cost == pytest.approx(newton.cost, abs=1e-8)
 
 
-@pytest.mark.parametrize("cost", ["softmax", "margin", "perceptron"])
+@pytest.mark.parametrize("cost", COSTS)
 @pytest.mark.parametrize(
     "features",
     [
@@ -98,25 +105,27 @@ def test_lbfgs_reaches_newtons_minimum(monkeypatch, features):
 )
 @pytest.mark.parametrize("joint", [False, True])
 def test_closed_forms_match_autograd(cost, features, joint, monkeypatch):
-    monkeypatch.setattr("nlc._fast.BLOCK", 16)
+    monkeypatch.setattr("nlc.training.chain_rule.BLOCK", 16)
     x, y = overlapping(40, 3)
-    parts = [Part(f, x) for f in (features if joint else features[:1])]
-    if joint:
-        problem = Problem(x, y, parts, 3, getattr(costs, f"multiclass_{cost}"), 0.03)
-    else:
-        problem = Problem(x, np.where(y > 0, 1, -1), parts, 1, getattr(costs, cost), 0.03)
+    features, y = (features, y) if joint else (features[:1], np.where(y > 0, 1, 0))
+    transforms = guarded(features, 2)
+    f = [examine(transform, x) for transform in transforms]
+    (g,) = objectives(x, y, transforms, f, COSTS[cost], 0.03, ova=False)
 
     def plain(w):
-        return problem.value(unflatten(w, problem.zeros))
+        theta = unflatten(w, g.zeros)
+        scores = model(x, features, theta)
+        if joint:
+            return getattr(costs, f"multiclass_{cost}")(scores, y) + 0.03 * costs.penalty(theta)
+        return getattr(costs, cost)(scores, 2 * y - 1) + 0.03 * costs.penalty(theta)
 
-    w = np.random.default_rng(1).normal(size=flatten(problem.zeros).size)
-    fast = problem.objective()
-    value, gradient = fast.value_and_grad(w)
-    assert value == pytest.approx(plain(w), rel=1e-12)
+    w = np.random.default_rng(1).normal(size=flatten(g.zeros).size)
+    value, gradient = g.value_and_grad(w)
+    assert [value, g(w)] == pytest.approx([plain(w)] * 2, rel=1e-12)
     assert np.allclose(gradient, autograd.grad(plain)(w), rtol=0, atol=1e-11)
-    assert np.allclose(fast.value_and_grad(0 * w)[1], autograd.grad(plain)(0 * w))
-    if problem.closed_form:
-        assert np.allclose(fast.hessian(w), autograd.hessian(plain)(w), rtol=0, atol=1e-11)
+    assert np.allclose(g.value_and_grad(0 * w)[1], autograd.grad(plain)(0 * w))
+    if g.has_hessian:
+        assert np.allclose(g.hessian(w), autograd.hessian(plain)(w), rtol=0, atol=1e-11)
 
 
 @pytest.mark.parametrize("multiclass", ["joint", "ova"])
@@ -126,8 +135,8 @@ def test_every_combination_trains(multiclass, features):
     fit = nlc.fit(LAYERS.x, LAYERS.y, FEATURES[features], **options)
     assert fit.accuracy() > 0.95
     assert fit.scores().shape == (3, 110)
-    assert fit._value(fit.weights) == pytest.approx(fit.cost)
-    assert fit._value(fit.weight_history[0]) == pytest.approx(fit.cost_history[0])
+    assert cost_at(fit, fit.weights) == pytest.approx(fit.cost)
+    assert cost_at(fit, fit.weight_history[0]) == pytest.approx(fit.cost_history[0])
     still = GradientDescent(1, 0)
     again = nlc.fit(
         LAYERS.x, LAYERS.y, FEATURES[features], init=fit.weights, optimizer=still, **options
@@ -200,7 +209,7 @@ def test_perceptron_does_not_settle_for_zero_weights(optimizer, init, C):
     x, y = overlapping(150, C)
     fit = nlc.fit(x, y, Squares(), cost="perceptron", optimizer=optimizer, init=init)
     assert fit.accuracy() > nlc.fit(x, y, Squares()).accuracy() - 0.05
-    assert fit._value(fit.weights) == pytest.approx(fit.cost)
+    assert cost_at(fit, fit.weights) == pytest.approx(fit.cost)
 
 
 @pytest.mark.parametrize(
@@ -234,7 +243,7 @@ def test_a_diverging_step_warns_and_keeps_the_best(cost):
 def test_long_runs_show_progress_and_short_ones_do_not(monkeypatch, capsys):
     monkeypatch.delenv("NLC_PROGRESS", raising=False)
     for patience, shown in [(1e9, False), (0, True)]:
-        monkeypatch.setattr(_progress, "PATIENCE", patience)
+        monkeypatch.setattr(progress, "PATIENCE", patience)
         nlc.fit(LAYERS.x, LAYERS.y, multiclass="ova")
         assert ("classifier 1 of 3: step 0, cost 0.693" in capsys.readouterr().err) == shown
 
@@ -246,6 +255,6 @@ def test_a_fit_can_be_pickled_and_read():
 
 
 def test_import_is_light():
-    heavy = "{'matplotlib', 'pandas', 'sklearn', 'IPython', 'ipywidgets'}"
+    heavy = "{'scipy', 'matplotlib', 'pandas', 'sklearn', 'IPython', 'ipywidgets'}"
     code = f"import sys, nlc; nlc.datasets.load('iris'); print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

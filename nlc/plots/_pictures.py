@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any, TypeAlias
 
 from nlc import _scene
-from nlc._fit import Fit
 from nlc.plots._style import panels, plain
 from nlc.plots._views import draw, level_curve
+from nlc.training import Fit
 
 Names: TypeAlias = Sequence[str] | None
 Inputs: TypeAlias = Sequence[int] | None

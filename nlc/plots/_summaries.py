@@ -8,9 +8,9 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from nlc import _scene
-from nlc._fit import Fit
 from nlc.optimizers import Run
 from nlc.plots._style import axes, legend, plain
+from nlc.training import Fit, labelled
 
 
 def cost_history(fit: Fit | Run | Mapping[str, Fit | Run], *, ax: Any = None) -> Any:
@@ -30,7 +30,7 @@ def cost_history(fit: Fit | Run | Mapping[str, Fit | Run], *, ax: Any = None) ->
 
 def confusion(fit: Fit, x: Any = None, y: Any = None, *, ax: Any = None) -> Any:
     """Counts by true and predicted label, of the training points or of ``x`` and ``y``."""
-    x, y = fit._labelled(x, y)
+    x, y = labelled(fit, x, y)
     scene = _scene.of_points(x, y, fit.classes, [])
     counts = np.zeros((len(scene.labels), len(fit.classes)), dtype=int)
     np.add.at(counts, (scene.index, np.searchsorted(fit.classes, fit.predict(x))), 1)

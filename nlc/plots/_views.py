@@ -9,7 +9,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import MaxNLocator
 from mpl_toolkits.mplot3d.art3d import Poly3DCollection
 
-from nlc import _checks
+from nlc._inputs import arrays
 from nlc._scene import Scene, leads
 from nlc.features import Array
 from nlc.model import decide
@@ -19,7 +19,7 @@ INK = "#1a1a1a"
 
 
 def draw(scene: Scene, view: str, ax: Any) -> Any:
-    _checks.choice("view", view, ("separator", "regression"))
+    arrays.choice("view", view, ("separator", "regression"))
     ax = separator(scene, ax) if view == "separator" else regression(scene, ax)
     ax.set_xlabel(plain(scene.names[0]))
     ax.set_xlim(*scene.limits[0])

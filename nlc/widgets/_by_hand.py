@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from nlc import _scene
-from nlc._fit import Fit
 from nlc.features import Array, Linear
-from nlc.training import COSTS
+from nlc.training import Fit, classifier_of
 from nlc.training import fit as refit
 from nlc.widgets import _shapes
 from nlc.widgets._explorer import Explorer, State, explorer
 
 MAX_SLIDERS = 10
+IN_BROWSER = ("softmax", "perceptron", "margin")  # the costs of js/linear.js
 PROMPT = (
     "move the weights until the cost is as low as you can make it. Can you beat the optimizer?",
     "w₀ shifts the boundary and the others turn or bend it. Scaling them all together leaves "
@@ -33,13 +33,14 @@ def by_hand(fit: Fit, *, names: Sequence[str] | None = None) -> Explorer:
             f"by_hand computes the cost in the browser, for at most {_shapes.MAX_POINTS:,} points. "
             f"This fit has {len(fit.y):,}: fit a sample of them."
         )
-    f, W = _scene.stacked(fit.transform()), _scene.flat_weights(fit)
-    cost = next((name for name, forms in COSTS.items() if fit._cost is forms[0]), None)
+    classifier = classifier_of(fit)
+    f, W, cost = classifier.features(fit.x), classifier.W, classifier.cost.name
     C = len(fit.classes)
     if C > 2:
         scene = scene.against_rest(C - 1)
-    if C > 2 or cost is None:
-        cost, W = "softmax", refit(f, scene.index, normalize=False, l2=fit._l2).weights
+    if C > 2 or cost not in IN_BROWSER:
+        again = refit(f, scene.index, normalize=False, l2=classifier.l2)
+        cost, W = "softmax", classifier_of(again).W
     w = W[:, 0]
     free = min(len(w), MAX_SLIDERS)
 
@@ -77,7 +78,7 @@ def by_hand(fit: Fit, *, names: Sequence[str] | None = None) -> Explorer:
             "columns": grid.shape[-1],
             "flat": len(scene.x) == 1,
             "cost": cost,
-            "l2": float(fit._l2),
+            "l2": float(classifier.l2),
             "heldPenalty": float(np.sum(w[free:] ** 2)),
             "weights": sliders,
         }

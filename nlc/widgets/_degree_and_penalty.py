@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from nlc import _scene
-from nlc._fit import Fit
 from nlc.datasets import Dataset
 from nlc.features import Array, Linear, Polynomial
 from nlc.optimizers import FitWarning
+from nlc.training import Fit, classifier_of, labelled
 from nlc.training import fit as refit
 from nlc.widgets import _shapes
 from nlc.widgets._explorer import Explorer, State, explorer
@@ -36,7 +36,7 @@ def degree_and_penalty(
     The polynomials are in the inputs or, if the fit has another transform, in its features.
     """
     whole = _scene.of_fit(fit, names)
-    train, held = Dataset(fit.x, fit.y, [], ""), Dataset(*fit._labelled(x, y), [], "")
+    train, held = Dataset(fit.x, fit.y, [], ""), Dataset(*labelled(fit, x, y), [], "")
     if x is None:
         train, held = train.split()
     scene, held_scene = (_scene.of_fit(fit, names, x=part.x, y=part.y) for part in (train, held))
@@ -49,7 +49,7 @@ def degree_and_penalty(
     B, C = len(training[0]), len(fit.classes)
     higher = range(2, MAX_DEGREE + 1)
     degrees = [1, *(d for d in higher if comb(B + d, d) * (C if C > 2 else 1) <= MAX_WEIGHTS)]
-    strategy = "ova" if fit._ova else "joint"
+    strategy = "ova" if classifier_of(fit).ova else "joint"
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", FitWarning)  # said in the verdict instead
         fits = [
@@ -70,9 +70,7 @@ def degree_and_penalty(
     ]
 
     def frame(each: Fit, error: Array, size: int) -> State:
-        shown = replace(
-            whole, scores=lambda x: each._model(each._normalizer(base(x)), each.weights)
-        )
+        shown = replace(whole, scores=lambda x: classifier_of(each).scores(base(x)))
         verdict = f"Training error {error[0]:.1f}%, validation error {error[1]:.1f}%"
         return {
             **_shapes.frame(shown, size),

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 from uuid import uuid4
 
-from nlc._extras import needs
+from nlc._installed import needs
 from nlc.widgets._bundle import FOLDER, bundle
 
 with needs("widgets", "A widget"):

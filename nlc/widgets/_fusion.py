@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nlc._fit import Fit
 from nlc._scene import of_fit
+from nlc.training import Fit, classifier_of
 from nlc.widgets import _shapes
 from nlc.widgets._explorer import Explorer, State, explorer
 
@@ -23,7 +23,11 @@ def fusion(fit: Fit, other: Fit | None = None, *, names: Sequence[str] | None = 
     if not all(np.array_equal(f.x, fit.x) and np.array_equal(f.y, fit.y) for f in fits):
         raise ValueError("The two fits must be trained on the same points and labels.")
     titles = [
-        "the model" if len(f.classes) == 2 else "One-versus-All" if f._ova else "joint"
+        "the model"
+        if len(f.classes) == 2
+        else "One-versus-All"
+        if classifier_of(f).ova
+        else "joint"
         for f in fits
     ]
     if len(set(titles)) < len(titles):

@@ -2,15 +2,16 @@
 
 from base64 import b64encode
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from matplotlib import colormaps
 
-from nlc._fit import Fit
 from nlc._scene import SUBSCRIPTS, of_fit
-from nlc._weights import flatten, unflatten
 from nlc.features import Array
-from nlc.model import Weights, decide
+from nlc.model import Theta
+from nlc.training import Fit, classifier_of
+from nlc.training.theta import flatten, unflatten
 from nlc.widgets import _shapes
 from nlc.widgets._explorer import Explorer, State, explorer
 
@@ -27,19 +28,19 @@ def landscape(fit: Fit, *, names: Sequence[str] | None = None) -> Explorer:
     They are the last two weights of a parameterized transform (v₁ and v₂ of a sinusoid in two
     inputs), or else the first two after a bias. Descent takes the steepest way down a grid.
     """
-    scene, w = _shapes.backdrop(of_fit(fit, names)), flatten(fit.weights)
-    chosen, labels = two_weights(fit.weights)
+    scene, classifier = _shapes.backdrop(of_fit(fit, names)), classifier_of(fit)
+    w, g = flatten(classifier.theta), classifier.objective(fit.x, fit.y)
+    chosen, labels = two_weights(classifier.theta)
     reach = max(1.8 * np.abs(w[chosen]).max(), 3.0)
     size = 61
     steps = np.linspace(-reach, reach, size)
 
-    def weights(node: int) -> Weights:
+    def weights(node: int) -> Theta:
         moved = w.copy()
         moved[chosen] = steps[[node % size, node // size]]
-        return unflatten(moved, fit.weights)
+        return unflatten(moved, classifier.theta)
 
-    with np.errstate(all="ignore"):
-        costs = np.array([fit._value(weights(node)) for node in range(size * size)])
+    costs = np.array([g(weights(node)) for node in range(size * size)])
     costs = np.where(np.isfinite(costs), costs, costs[np.isfinite(costs)].max()).reshape(size, size)
     downhill = steepest(costs)
     ends = downhill
@@ -72,16 +73,15 @@ def landscape(fit: Fit, *, names: Sequence[str] | None = None) -> Explorer:
     return explorer("landscape", PROMPT, build)
 
 
-def ending(fit: Fit, weights: Weights, size: int) -> State:
-    predicted = fit.classes[decide(fit._model(fit._normalizer(fit.x), weights))]
-    frame = _shapes.frame(of_fit(fit, weights=weights), size)
+def ending(fit: Fit, theta: Theta, size: int) -> State:
+    predicted = replace(classifier_of(fit), theta=theta).predict(fit.x)
+    frame = _shapes.frame(of_fit(fit, theta=theta), size)
     return {**frame, "errors": int(np.sum(predicted != fit.y))}
 
 
-def two_weights(theta: Weights) -> tuple[list[int], list[str]]:
+def two_weights(theta: Theta) -> tuple[list[int], list[str]]:
     """Their places among the flat weights, and their names. Many classes use the first's."""
-    first = theta[0] if isinstance(theta, list) else theta
-    v, W = first if isinstance(first, tuple) else (np.zeros(0), first)
+    v, W = theta[0]
     if v.size >= 2:
         named = [(n, f"v{n}") for n in (v.size - 2, v.size - 1)]
     else:

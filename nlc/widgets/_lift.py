@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from nlc import _scene
-from nlc._fit import Fit
 from nlc.features import Array
+from nlc.training import Fit
 from nlc.widgets import _shapes
 from nlc.widgets._explorer import Explorer, State, explorer
 

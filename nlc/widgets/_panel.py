@@ -8,13 +8,14 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from nlc import _own, _scene, datasets, plots
-from nlc._extras import needs
-from nlc._fit import Fit
+from nlc import _scene, datasets, plots
+from nlc._inputs import functions
+from nlc._installed import needs
 from nlc.features import Linear, Polynomial, Sinusoid, Squares
 from nlc.optimizers import GradientDescent
-from nlc.training import COSTS
+from nlc.training import Fit
 from nlc.training import fit as refit
+from nlc.training.derivatives import COSTS
 from nlc.widgets import _shapes
 from nlc.widgets._explorer import Explorer, State
 
@@ -47,7 +48,7 @@ class Panel(ipywidgets.VBox):
         self._controls = {
             "features": ipywidgets.Dropdown(
                 description="Features",
-                options=[(_own.name(f), n) for n, f in enumerate(self._transforms)],
+                options=[(functions.name(f), n) for n, f in enumerate(self._transforms)],
                 value=3 if features is None else 0,
             ),
             "cost": ipywidgets.Dropdown(description="Cost", options=list(COSTS)),
@@ -128,7 +129,7 @@ class Panel(ipywidgets.VBox):
         plots.cost_history(self.fit, ax=figure.add_subplot(122))
         figure.savefig(image, format="png")
         alt = html.escape(
-            f"The panel's first fit: regions from {_own.name(self.fit.features)} that leave "
+            f"The panel's first fit: regions from {functions.name(self.fit.features)} that leave "
             f"{self.fit.errors()} of {len(self.fit.y)} points wrong, beside the cost at each step."
         )
         source = f"data:image/png;base64,{b64encode(image.getvalue()).decode()}"

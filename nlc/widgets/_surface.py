@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.colors import LinearSegmentedColormap, to_hex
 
-from nlc._fit import Fit
 from nlc._scene import colour, of_fit
+from nlc.training import Fit
 from nlc.widgets import _shapes
 from nlc.widgets._explorer import Explorer, State, explorer
 

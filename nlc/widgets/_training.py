@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nlc._fit import Fit
 from nlc._scene import of_fit
+from nlc.model import pairs
+from nlc.training import Fit
 from nlc.widgets import _shapes
 from nlc.widgets._explorer import Explorer, State, explorer
 
@@ -24,7 +25,7 @@ def training(fit: Fit, *, names: Sequence[str] | None = None) -> Explorer:
         weights = fit.weight_history[step]
         wrong = fit.predict(weights=weights) != fit.y
         return {
-            **_shapes.frame(of_fit(fit, names, weights=weights), size, wrong),
+            **_shapes.frame(of_fit(fit, names, theta=pairs(weights)), size, wrong),
             "step": step,
             "cost": float(fit.cost_history[step]),
             "errors": int(wrong.sum()),

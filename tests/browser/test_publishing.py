@@ -9,6 +9,9 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from tests.coursework.kit import NAMES
+from tests.coursework.leaks import leaks_in_site
+
 
 @pytest.fixture(scope="module")
 def unzipped(site, tmp_path_factory):
@@ -38,6 +41,12 @@ def test_the_site_works_wherever_it_is_put(where, unzipped, served, visit):
     page.locator("#search-results a[href*=example_4]").first.wait_for()
 
 
+def test_the_site_has_the_assignments_and_no_leak(site):
+    for name in NAMES:
+        assert (site / f"chapters/assignments/{name}.html").exists()
+    assert leaks_in_site(site) == []
+
+
 def test_the_menu_opens_on_a_phone(site, visit):
     page = visit(site / "chapters/intro.html", viewport={"width": 375, "height": 700})
     page.locator(".primary-toggle:visible").first.click()
@@ -50,7 +59,7 @@ def test_the_printed_book(site, browser, lacking, tmp_path):
     if not shutil.which("pdftotext"):
         lacking("Reading the PDF needs pdftotext, from poppler-utils.")
     copy, pdf = shutil.copytree(site, tmp_path / "site"), tmp_path / "book.pdf"
-    subprocess.run([sys.executable, "-m", "nlc.course.pdf", copy, pdf], check=True)
+    subprocess.run([sys.executable, "-m", "nlc_course.book.pdf", copy, pdf], check=True)
     text = " ".join(subprocess.check_output(["pdftotext", pdf, "-"], text=True).split())
     solutions = sum(
         p.read_text().count('<details class="solution"') for p in site.glob("chapters/*.html")

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import nbformat
 
-from nlc.course._coursework import handout, master, notebooks, worker
-from nlc.course._coursework.grading import job_for
-from nlc.course._coursework.secret import Seed
-from nlc.course._coursework.supervisor import Result
-from nlc.course._coursework.variants import Variants
+from nlc_course.grading import handout, master, notebooks, worker
+from nlc_course.grading.batch import job_for
+from nlc_course.grading.secret import Seed
+from nlc_course.grading.supervisor import Result
+from nlc_course.grading.variants import Variants
 
 ROOT = Path(__file__).parents[2]
 STORED = Path(__file__).parent / "format_1"

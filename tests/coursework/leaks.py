@@ -8,7 +8,7 @@ from functools import cache
 import nbformat
 from sphinx.search.en import SearchEnglish
 
-from nlc.course.assignment_pages import NOTE
+from nlc_course.book.assignment_pages import NOTE
 from tests.coursework.kit import NAMES, load
 
 SHORTEST = 30  # a shorter line, such as `return w`, could be anyone's

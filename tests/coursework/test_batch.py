@@ -14,8 +14,8 @@ import psutil
 import pytest
 from nbformat.v4 import new_code_cell
 
-from nlc.course._coursework import supervisor
-from nlc.course.cli import main
+from nlc_course.cli import main
+from nlc_course.grading import supervisor
 from tests.coursework.kit import STORED, edited, full_marks, hand_in, released, table, variants
 from tests.coursework.leaks import leaks_in
 
@@ -109,7 +109,7 @@ def batch(tmp_path_factory):
 
     (root / "pause").touch()
     with subprocess.Popen(
-        [sys.executable, "-m", "nlc.course.cli", *command, "--jobs", "1"],
+        [sys.executable, "-m", "nlc_course.cli", *command, "--jobs", "1"],
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,

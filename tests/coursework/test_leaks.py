@@ -14,17 +14,11 @@ from tests.coursework.kit import NAMES, ROOT, load, released, seed, variants
 from tests.coursework.leaks import leaks_in, leaks_in_file, leaks_in_site
 
 
-def test_the_built_site_has_the_assignments_and_no_leak(site):
-    for name in NAMES:
-        assert (site / f"chapters/assignments/{name}.html").exists()
-    assert leaks_in_site(site) == []
-
-
 def test_the_pages_are_clean_and_a_planted_solution_is_found_in_every_form(tmp_path):
     book = tmp_path / "book"
     shutil.copytree(ROOT / "coursework", book / "coursework")
     (book / "conf.py").write_text(
-        'extensions = ["myst_parser", "nlc.course.assignment_pages"]\n'
+        'extensions = ["myst_parser", "nlc_course.book.assignment_pages"]\n'
         'myst_enable_extensions = ["dollarmath"]\nhtml_theme = "basic"'
     )
     (book / "index.md").write_text("# Book\n```{toctree}\n:glob:\nchapters/assignments/*\n```")
@@ -77,6 +71,7 @@ def test_the_wheel_has_the_commands_and_no_leak(tmp_path):
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         names = wheel.namelist()
-        assert "nlc/course/_coursework/grading.py" in names
+        assert "nlc_course/grading/batch.py" in names
+        assert not [name for name in names if name.startswith("nlc_course/book/")]
         assert not [name for name in names if name.endswith(tuple(f"{n}.ipynb" for n in NAMES))]
         assert [leak for name in names for leak in leaks_in_file(name, wheel.read(name))] == []

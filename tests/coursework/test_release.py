@@ -9,8 +9,8 @@ import sys
 import nbformat
 import pytest
 
-from nlc.course._coursework import grading, handout, marking, master
-from nlc.course.cli import main
+from nlc_course.cli import main
+from nlc_course.grading import batch, handout, marking, master
 from tests.coursework import kit
 from tests.coursework.kit import NAMES, STORED, full_marks, graded, load, variants
 
@@ -71,11 +71,11 @@ def test_grading_stops_without_the_right_secret(nlc, tmp_path):
 
 def test_a_folder_of_grades_serves_one_assignment_and_one_secret(tmp_path):
     shutil.copy(STORED / "grading.json", tmp_path)
-    grading.claim(tmp_path, load("hw1"), kit.seed("hw1"))
+    batch.claim(tmp_path, load("hw1"), kit.seed("hw1"))
     with pytest.raises(ValueError, match="another assignment"):
-        grading.claim(tmp_path, load("hw2"), kit.seed("hw2"))
+        batch.claim(tmp_path, load("hw2"), kit.seed("hw2"))
     with pytest.raises(ValueError, match="different secret"):
-        grading.claim(tmp_path, load("hw1"), kit.seed("hw1", secret=1))
+        batch.claim(tmp_path, load("hw1"), kit.seed("hw1", secret=1))
 
 
 def test_a_question_with_only_hidden_tests_is_refused(tmp_path):
@@ -100,8 +100,8 @@ def test_an_id_still_gets_the_data_of_format_1(name):
 
 
 def test_results_and_marks_of_format_1_still_open_and_newer_ones_are_refused(tmp_path):
-    assert grading.read_result(STORED / "result.json")[1].points == full_marks("hw1")
+    assert batch.read_result(STORED / "result.json")[1].points == full_marks("hw1")
     assert marking.read(STORED, load("hw1"))["007", "q9"].mark == 6.5
     (tmp_path / "newer.json").write_text('{"format": 2}')
     with pytest.raises(ValueError, match="format 2, and this nlc reads up to 1"):
-        grading.read_result(tmp_path / "newer.json")
+        batch.read_result(tmp_path / "newer.json")

@@ -6,9 +6,9 @@ import zipfile
 
 import pytest
 
-from nlc.course._coursework.naming import owner
-from nlc.course._coursework.roster import Student
-from nlc.course._coursework.submissions import collect
+from nlc_course.grading.naming import owner
+from nlc_course.grading.roster import Student
+from nlc_course.grading.submissions import collect
 from tests.coursework.kit import as_bytes, hand_in, released, seed
 
 CLASS = [

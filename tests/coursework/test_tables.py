@@ -5,9 +5,9 @@ import csv
 import pytest
 from nbformat.v4 import new_markdown_cell
 
-from nlc.course._coursework import marking, notebooks, roster, sheets
-from nlc.course._coursework.roster import Student
-from nlc.course._coursework.submissions import Submission
+from nlc_course.grading import marking, notebooks, roster, sheets
+from nlc_course.grading.roster import Student
+from nlc_course.grading.submissions import Submission
 from tests.coursework.kit import as_bytes, load, released, table
 
 

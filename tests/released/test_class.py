@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from nlc.course.cli import main
+from nlc_course.cli import main
 from tests.coursework.kit import NAMES, full_marks, table
 
 

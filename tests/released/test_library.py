@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import autograd.numpy as anp
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
@@ -99,3 +100,11 @@ def test_a_function_may_bring_its_own_derivatives(optimizer):
             return 2.0
 
     assert optimizer.minimize(Bowl(), 0).weights == pytest.approx(3)
+
+
+@pytest.mark.parametrize("optimizer", [Newton(), LBFGS()])
+def test_newton_and_lbfgs_take_an_own_cost(optimizer):
+    data = nlc.datasets.load("moons")
+    fit = nlc.fit(data.x, data.y, cost=lambda s, y: anp.mean((s - y) ** 2), optimizer=optimizer)
+    judge = np.linalg.lstsq(np.vstack([np.ones(240), fit.transform()]).T, data.y, rcond=None)[0]
+    assert fit.converged and np.allclose(fit.weights.ravel(), judge, atol=1e-5)

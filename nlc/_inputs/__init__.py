@@ -1,0 +1,1 @@
+"""What the caller gives, checked and put in one form. Each error names its cause and its mend."""

@@ -1,1 +1,0 @@
-"""The course around the package: the command line, coursework and the book's build."""

@@ -1,0 +1,149 @@
+"""What training minimizes: g(Θ) = cost(model(x, Θ), y) + l2 · penalty(Θ).
+
+Only this module brings together the points, their labels, the cost and the penalty.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import autograd
+import autograd.numpy as np
+
+from nlc._inputs.functions import Guarded
+from nlc.costs import penalty
+from nlc.features import Array, Transform
+from nlc.model import Theta, model
+from nlc.training.chain_rule import Blocks, Whole
+from nlc.training.derivatives import Cost, Derivatives
+from nlc.training.theta import unflatten
+
+
+@dataclass(frozen=True)
+class Objective:
+    x: Array  # normalized
+    y: Array  # ±1 if there is one score, and otherwise 0 to K − 1
+    transforms: list[Guarded]  # one that the scores share, or one for each
+    f: list[Array]  # their features of x; for one with weights of its own, at any v
+    K: int  # how many scores
+    cost: Cost
+    l2: float
+    centre: bool = False  # whether the flat weights are for centred features: see Blocks
+
+    @cached_property
+    def zeros(self) -> Theta:
+        columns = self.K // len(self.f)
+        each = zip(self.transforms, self.f, strict=True)
+        return [(np.zeros(t.shape), np.zeros((len(f) + 1, columns))) for t, f in each]
+
+    def scores(self, theta: Theta) -> Array:
+        each = zip(self.transforms, self.f, strict=True)
+        return model(self.x, [t if t.tuned else known(f) for t, f in each], theta)
+
+    def unpenalized(self, scores: Array) -> float:
+        return np.sum(self.cost.form(self.K).function(scores, self.y.copy()))
+
+    def value(self, theta: Theta) -> float:
+        """The definition. The methods below give it and its derivatives for flat weights."""
+        value = self.unpenalized(self.scores(theta))
+        return value + self.l2 * penalty(theta) if self.l2 else value
+
+    def sample(self, points: Array) -> "Objective":
+        f = [each[:, points] for each in self.f]
+        return replace(self, x=self.x[:, points], y=self.y[points], f=f)
+
+    def __call__(self, w: Array) -> float:
+        return self.value(unflatten(w, self.zeros))
+
+    def value_and_grad(self, w: Array) -> tuple[float, Array]:
+        if self.chain is None:
+            return autograd.value_and_grad(self)(w)
+        value, gradient = self.chain.value_and_grad(w)
+        for rows in self.penalized:
+            value += self.l2 * w[rows].dot(w[rows])
+            gradient[rows] += 2 * self.l2 * w[rows]
+        return value, gradient
+
+    def hessian(self, w: Array) -> Array:
+        if not self.has_hessian:
+            return autograd.hessian(self)(w)
+        H = self.blocks.hessian(w)
+        H.flat[:: len(H) + 1] += 2 * self.strengths
+        return H
+
+    @property
+    def floor(self) -> float:
+        """Near a cost of 0, rounding error swamps the closed-form Hessian."""
+        return 0.0 if self.has_hessian else -np.inf
+
+    @property
+    def units(self) -> Array | float:
+        """For each weight, a size in which the curvature is about 1, if that is known."""
+        if not self.has_hessian:
+            return 1.0
+        # Near the minimum few points still bend the cost, so the penalty counts for more.
+        curvature = self.blocks.squares() + 1e4 * self.strengths
+        return 1 / np.sqrt(np.where(curvature > 0, curvature, 1.0))
+
+    @property
+    def has_hessian(self) -> bool:
+        """Whether it is known in closed form."""
+        return self.cost.curved and not any(transform.tuned for transform in self.transforms)
+
+    @cached_property
+    def blocks(self) -> Blocks:
+        return Blocks(self.f, self.K, self.charge, self.centre)
+
+    @cached_property
+    def chain(self) -> Blocks | Whole | None:
+        if self.has_hessian:
+            return self.blocks
+        if self.cost.form(self.K).derivatives:
+            return Whole(self.x, self.transforms, self.f, self.zeros, self.charge)
+        return None
+
+    def charge(self, points: slice) -> Callable[[Array], Derivatives]:
+        derivatives, y = self.cost.form(self.K).derivatives, self.y[points]
+        assert derivatives is not None
+        targets = y if self.K == 1 else (np.arange(self.K)[:, None] == y).astype(float)
+        return lambda scores: derivatives(scores, targets)
+
+    @cached_property
+    def penalized(self) -> list[slice]:
+        """The stretches of the flat weights that the penalty reaches: each W below its biases."""
+        ends = np.cumsum([v.size + W.size for v, W in self.zeros]).tolist()
+        each = zip(self.zeros, ends, strict=True)
+        return [slice(end - W[1:].size, end) for (_, W), end in each] if self.l2 else []
+
+    @cached_property
+    def strengths(self) -> Array:
+        """The penalty's strength for each flat weight."""
+        strengths = np.zeros(sum(v.size + W.size for v, W in self.zeros))
+        for rows in self.penalized:
+            strengths[rows] = self.l2
+        return strengths
+
+
+def known(f: Array) -> Transform:
+    return lambda _: f
+
+
+def objectives(
+    x: Array,
+    index: Array,
+    transforms: list[Guarded],
+    f: list[Array],
+    cost: Cost,
+    l2: float,
+    ova: bool,
+) -> list[Objective]:
+    """One objective or, for One-versus-All, one per class. ``index`` numbers the classes from 0."""
+    C = int(index.max()) + 1
+    if C > 2 and not ova:
+        return [Objective(x, index, transforms, f, C, cost, l2)]
+    return [  # one class against the rest: of two classes, only the second
+        Objective(
+            x, np.where(index == c, 1, -1), [transforms[c % len(f)]], [f[c % len(f)]], 1, cost, l2
+        )
+        for c in (range(C) if ova else [1])
+    ]

@@ -1,0 +1,40 @@
+"""Each student's data, from the secret and the id.
+
+The secret draws a rule, a pool of labelled points, and hidden points. The id, with a salt that
+also comes from the secret, picks a share of the pool and moves or shuffles it. That second stage
+knows nothing of the rule, so the class-wide notebook can carry it, and both kinds of release give
+an id the same data.
+"""
+
+import hashlib
+from typing import Any
+
+import numpy as np
+
+from nlc_course.grading.master import Assignment
+from nlc_course.grading.secret import Seed
+
+
+# The class-wide notebook holds a copy of this function. Unlike NumPy's newer generators,
+# RandomState gives the same numbers in every version.
+def personal_stream(salt: str, student_id: str) -> np.random.RandomState:
+    text = salt + student_id.strip().casefold()
+    return np.random.RandomState(list(hashlib.sha256(text.encode()).digest()))
+
+
+class Variants:
+    def __init__(self, assignment: Assignment, seed: Seed) -> None:
+        self._code: dict[str, Any] = {}
+        exec(assignment.helpers + assignment.personal + assignment.generator, self._code)
+        self.salt = seed.derive("salt").hex()
+        self.pool, self._truth = self._code["draw"](
+            lambda label: np.random.RandomState(list(seed.derive(f"stream {label}")))
+        )
+
+    def given(self, student_id: str) -> dict[str, Any]:
+        """What the student sees."""
+        return self._code["personal"](self.pool, personal_stream(self.salt, student_id))
+
+    def key(self, student_id: str) -> dict[str, Any]:
+        """What only the hidden tests and the solutions see."""
+        return self._code["answers"](self._truth, personal_stream(self.salt, student_id))

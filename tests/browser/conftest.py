@@ -1,0 +1,73 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from nlc_course.book.chromium import NoBrowser, chromium
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(scope="session")
+def lacking():
+    """Skip for want of a program, except in CI, where that is a failure."""
+    return pytest.fail if os.environ.get("CI") else pytest.skip
+
+
+@pytest.fixture(scope="session")
+def site(lacking):
+    if not (ROOT / "_build/html/index.html").exists():
+        lacking("The book is not built. Run `make book` first.")
+    return ROOT / "_build/html"
+
+
+@pytest.fixture(scope="session")
+def browser(lacking):
+    try:
+        with chromium() as started:
+            yield started
+    except NoBrowser as error:
+        lacking(str(error))
+
+
+@pytest.fixture
+def visit(browser):
+    """Open an address in a new page. A script error or an outside request fails the test."""
+    faults, pages = [], []
+
+    def open_page(address, within=None, **options):
+        page = browser.new_page(**options)
+        pages.append(page)
+        allowed = (within or "file:", "data:", "blob:")
+
+        def check(route):
+            if route.request.url.startswith(allowed):
+                return route.continue_()
+            faults.append(f"outside request: {route.request.url}")
+            return route.abort()
+
+        page.route("http*://**", check)
+        page.on("pageerror", lambda error: faults.append(f"script error: {error}"))
+        if not within or "/lab" not in address:  # JupyterLab probes for optional services
+            page.on("response", lambda r: r.status >= 400 and faults.append(f"missing: {r.url}"))
+            page.on("requestfailed", lambda r: "ABORTED" in r.failure or faults.append(r.url))
+        page.goto(address if isinstance(address, str) else address.as_uri())
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert faults == []
+
+
+@pytest.fixture
+def show(visit, tmp_path):
+    """Put widgets on a bare page, as the book does."""
+
+    def open_widgets(*widgets, query="", **options):
+        path = tmp_path / "widgets.html"
+        parts = (widget._repr_mimebundle_()[0]["text/html"] for widget in widgets)
+        path.write_text('<meta charset="utf-8">' + "".join(parts), encoding="utf-8")
+        return visit(path.as_uri() + query, **options)
+
+    return open_widgets
