@@ -11,8 +11,9 @@ from nlc.model import Pair, Theta, Weights
 
 def public(theta: Theta, transforms: list[Guarded]) -> Weights:
     """The form of ``Fit.weights``, which has no empty ``v`` and no list of one."""
-    each = [(v, W) if f.tuned else W for (v, W), f in zip(theta, transforms, strict=True)]
-    return each if len(each) > 1 else each[0]
+    if len(theta) == 1:
+        return theta[0] if transforms[0].tuned else theta[0][1]
+    return [(v, W) if f.tuned else W for (v, W), f in zip(theta, transforms, strict=True)]
 
 
 def given(weights: Any, like: Theta, transforms: list[Guarded]) -> Theta:

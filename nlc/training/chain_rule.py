@@ -5,6 +5,7 @@ of those points to their summed cost and its derivatives.
 """
 
 from collections.abc import Callable
+from functools import reduce
 from typing import TypeAlias
 
 import autograd
@@ -66,8 +67,8 @@ class Blocks:
         if w is not self.last:
             self.value_and_grad(w)
         each = zip(self.blocks, self.hessians, strict=True)
-        H = np.asarray(sum(hessian(F) for (F, _), hessian in each if hessian)) / self.P
-        return H[self.free][:, self.free]
+        H = reduce(np.add, (hessian(F) for (F, _), hessian in each if hessian)) / self.P
+        return H if self.shared else H[self.free][:, self.free]
 
     def squares(self) -> Array:
         """For each weight, the mean square of the feature that it multiplies."""

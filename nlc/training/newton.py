@@ -27,8 +27,9 @@ class Newton(Method):
         cost, gradient = g.value_and_grad(w)
         run._record(w, cost)
         for _ in range(self.steps):
-            step = newton_step(np.reshape(g.hessian(w), (w.size, w.size)), np.ravel(gradient))
-            promise = -np.dot(step, np.ravel(gradient))
+            slope = np.ravel(gradient)
+            step = newton_step(np.asarray(g.hessian(w), float).reshape(w.size, w.size), slope)
+            promise = -step.dot(slope)
             if min(promise / 2, cost - g.floor) < 1e-10:
                 return Stop.CONVERGED
             for halvings in range(80):
@@ -48,10 +49,12 @@ def newton_step(H: Array, gradient: Array) -> Array:
     """Solve H step = −gradient, adding to H's diagonal as little as makes the step go downhill."""
     from scipy.linalg import lapack  # `import nlc` does not load SciPy
 
-    diagonal = np.abs(H.diagonal())
-    scale = np.diag(np.where(diagonal > 0, diagonal, 1.0))
+    scale = np.abs(H.diagonal())
+    scale[scale == 0] = 1.0
     for exponent in range(-13, 13):
-        _, step, failed = lapack.dposv(H + 10.0**exponent * scale, -gradient)
+        damped = H.copy()
+        damped.flat[:: len(H) + 1] += 10.0**exponent * scale
+        _, step, failed = lapack.dposv(damped, -gradient)
         if not failed:
             return step
     return -gradient

@@ -6,9 +6,11 @@ Only this module brings together the points, their labels, the cost and the pena
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate
 
 import autograd
-import autograd.numpy as np
+import autograd.numpy as anp
+import numpy as np
 
 from nlc._inputs.functions import Guarded
 from nlc.costs import penalty
@@ -41,7 +43,7 @@ class Objective:
         return model(self.x, [t if t.tuned else known(f) for t, f in each], theta)
 
     def unpenalized(self, scores: Array) -> float:
-        return np.sum(self.cost.form(self.K).function(scores, self.y.copy()))
+        return anp.sum(self.cost.form(self.K).function(scores, self.y.copy()))
 
     def value(self, theta: Theta) -> float:
         """The definition. The methods below give it and its derivatives for flat weights."""
@@ -60,15 +62,15 @@ class Objective:
             return autograd.value_and_grad(self)(w)
         value, gradient = self.chain.value_and_grad(w)
         for rows in self.penalized:
-            value += self.l2 * w[rows].dot(w[rows])
-            gradient[rows] += 2 * self.l2 * w[rows]
-        return value, gradient
+            W = w[rows]
+            value += self.l2 * W.dot(W)
+        return value, gradient + self.bends * w if self.l2 else gradient
 
     def hessian(self, w: Array) -> Array:
         if not self.has_hessian:
             return autograd.hessian(self)(w)
         H = self.blocks.hessian(w)
-        H.flat[:: len(H) + 1] += 2 * self.strengths
+        H.flat[:: len(H) + 1] += self.bends
         return H
 
     @property
@@ -82,10 +84,10 @@ class Objective:
         if not self.has_hessian:
             return 1.0
         # Near the minimum few points still bend the cost, so the penalty counts for more.
-        curvature = self.blocks.squares() + 1e4 * self.strengths
+        curvature = self.blocks.squares() + 5e3 * self.bends
         return 1 / np.sqrt(np.where(curvature > 0, curvature, 1.0))
 
-    @property
+    @cached_property
     def has_hessian(self) -> bool:
         """Whether it is known in closed form."""
         return self.cost.curved and not any(transform.tuned for transform in self.transforms)
@@ -111,17 +113,17 @@ class Objective:
     @cached_property
     def penalized(self) -> list[slice]:
         """The stretches of the flat weights that the penalty reaches: each W below its biases."""
-        ends = np.cumsum([v.size + W.size for v, W in self.zeros]).tolist()
+        ends = accumulate(v.size + W.size for v, W in self.zeros)
         each = zip(self.zeros, ends, strict=True)
         return [slice(end - W[1:].size, end) for (_, W), end in each] if self.l2 else []
 
     @cached_property
-    def strengths(self) -> Array:
-        """The penalty's strength for each flat weight."""
-        strengths = np.zeros(sum(v.size + W.size for v, W in self.zeros))
+    def bends(self) -> Array:
+        """The penalty's second derivative in each flat weight."""
+        bends = np.zeros(sum(v.size + W.size for v, W in self.zeros))
         for rows in self.penalized:
-            strengths[rows] = self.l2
-        return strengths
+            bends[rows] = 2 * self.l2
+        return bends
 
 
 def known(f: Array) -> Transform:

@@ -26,12 +26,10 @@ class Progress:
         return Watched(self)
 
     def show(self, step: int, cost: float) -> None:
-        if (now := monotonic()) >= self.due:
-            self.due, self.shown = now + INTERVAL, True
-            line = (
-                f"Fitting{self.stage}: step {step:,}, cost {cost:.6g}, {now - self.started:.0f} s"
-            )
-            print(f"\r{line:<70}", end="", file=sys.stderr, flush=True)
+        now = monotonic()
+        self.due, self.shown = now + INTERVAL, True
+        line = f"Fitting{self.stage}: step {step:,}, cost {cost:.6g}, {now - self.started:.0f} s"
+        print(f"\r{line:<70}", end="", file=sys.stderr, flush=True)
 
     def __enter__(self) -> "Progress":
         return self
@@ -47,5 +45,6 @@ class Watched(Run):
         self.progress = progress
 
     def _record(self, w: Array, cost: float) -> None:
-        self.progress.show(len(self.cost_history), cost)
+        if monotonic() >= self.progress.due:
+            self.progress.show(len(self.cost_history), cost)
         Run._record(self, w, cost)

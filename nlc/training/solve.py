@@ -48,7 +48,8 @@ class Solution:
     @property
     def kept(self) -> int:
         """The step whose weights are the answer."""
-        return int(np.argmin(self.errors or self.run.cost_history))
+        measures = self.errors or self.run.cost_history
+        return measures.index(min(measures))
 
     @property
     def rank(self) -> tuple[float, float]:
