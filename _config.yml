@@ -22,6 +22,7 @@ sphinx:
     - sphinx-mathjax-offline # no request leaves the site
     - nlc_course.book.extension
     - nlc_course.book.assignment_pages
+    - nlc_course.book.wheel
   config:
     html_static_path: [chapters/_static]
     html_css_files: [book.css]

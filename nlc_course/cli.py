@@ -1,12 +1,15 @@
 """The command line, ``nlc``."""
 
 import argparse
+import io
 import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from nlc_course.grading import commands
+
+ENDINGS = ("SIGTERM", "SIGHUP", "SIGBREAK")
 
 
 def start(options: argparse.Namespace) -> None:
@@ -26,10 +29,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     starting.add_argument("folder", type=Path, metavar="DIR", help="files already there are kept")
     starting.set_defaults(run=start)
     commands.add_to(subcommands)
+    for stream in (sys.stdout, sys.stderr):  # a Windows console may lack a letter of a name
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     options = parser.parse_args(arguments)
 
     # Being told to stop, or losing the terminal, tidies up as Ctrl-C does. nohup is respected.
-    endings = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    endings = [getattr(signal, name) for name in ENDINGS if hasattr(signal, name)]
     endings = [number for number in endings if signal.getsignal(number) == signal.SIG_DFL]
     for number in endings:
         signal.signal(number, signal.default_int_handler)

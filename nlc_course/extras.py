@@ -1,8 +1,10 @@
 """The libraries that the commands need. A test holds these to pyproject.toml."""
 
-EXTRAS = {
-    "coursework": "otter-grader ipython nbformat platformdirs psutil tqdm pandas beautifulsoup4",
-    "notebooks": (
-        "pandas beautifulsoup4 scikit-learn anywidget ipywidgets jupyterlab jupytext otter-grader"
-    ),
-}
+NOTEBOOKS = (
+    "pandas beautifulsoup4 scikit-learn anywidget ipywidgets jupyterlab jupytext otter-grader"
+)
+GRADING = (
+    "ipython nbformat platformdirs psutil tqdm openpyxl markdown-it-py mdit-py-plugins "
+    "latex2mathml pygments"
+)
+EXTRAS = {"notebooks": NOTEBOOKS, "coursework": f"{NOTEBOOKS} {GRADING}"}

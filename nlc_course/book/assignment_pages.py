@@ -1,16 +1,23 @@
-"""A Sphinx extension that writes each assignment, without its solutions, as a page of the book."""
+"""A Sphinx extension: each assignment, without solutions, as a page and a practice notebook."""
 
+import re
 from pathlib import Path
 from typing import Any
 
-from nlc_course.grading import master
-from nlc_course.grading.notebooks import CHECK
+import nbformat
+
+from nlc_course.grading import formats
+from nlc_course.grading.authoring import handout, master
+from nlc_course.grading.authoring.variants import Variants
+from nlc_course.grading.intake.notebooks import CHECK
+from nlc_course.grading.secret import PRACTICE
 
 PAGES = "chapters/assignments"
 NOTE = """```{{note}}
 This page is for reading. Work in the notebook that your instructor hands out, which holds your
-data and the checks. To study alone, make one from a checkout of the course:
-`nlc coursework release {name} --out my_work`.
+data and the checks. To study alone, download
+<a href="{name}-practice.ipynb" download>a practice copy</a>, and
+[install the course](../intro.md#three-ways-in).
 ```"""
 
 
@@ -29,11 +36,16 @@ def page(assignment: master.Assignment) -> str:
 
 
 def write_pages(app: Any, config: Any) -> None:
-    masters, pages = Path(app.srcdir) / "coursework", Path(app.srcdir) / PAGES
-    pages.mkdir(parents=True, exist_ok=True)
-    for path in sorted(masters.glob("*.ipynb")):
-        text = page(master.load(path.stem, masters))
-        (pages / f"{path.stem}.md").write_text(text, encoding="utf-8")
+    """Only for the assignments in the table of contents: another master may be an exam."""
+    root = Path(app.srcdir)
+    listed = (root / "_toc.yml").read_text(encoding="utf-8")
+    for name in re.findall(rf"^[^#\n]*{PAGES}/([\w-]+)", listed, re.MULTILINE):
+        assignment = master.load(name, root / "coursework")
+        practice = handout.notebook(
+            assignment, PRACTICE, Variants(assignment, PRACTICE), "practice"
+        )
+        formats.write(root / PAGES / f"{name}.md", page(assignment))
+        formats.write(Path(app.outdir, PAGES, f"{name}-practice.ipynb"), nbformat.writes(practice))
 
 
 def setup(app: Any) -> dict[str, Any]:

@@ -1,1 +1,1 @@
-"""The layer between otter-grader and a class. docs/coursework.md describes it."""
+"""nlc coursework. ``commands`` holds its arguments, and ``batch`` the steps of grading."""

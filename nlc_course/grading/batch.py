@@ -1,130 +1,127 @@
-"""A batch: find the notebooks, run those that have no stored result, and write the reports."""
+"""The steps of ``grade``. Whatever can be refused is refused before anything is written or run."""
 
-import hashlib
-import json
-import sys
-import threading
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import asdict
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from tqdm import tqdm
-
-from nlc_course.grading import formats, marking, processes, reports
-from nlc_course.grading.master import Assignment
-from nlc_course.grading.notebooks import Notebook
-from nlc_course.grading.roster import Student
-from nlc_course.grading.secret import Seed
-from nlc_course.grading.submissions import collect
-from nlc_course.grading.supervisor import Limits, Result, Supervisor
-from nlc_course.grading.variants import Variants
-from nlc_course.grading.worker import Job
-
-
-def grade(
-    assignment: Assignment,
-    seed: Seed,
-    students: list[Student],
-    source: Path,
-    out: Path,
-    limits: Limits,
-    jobs: int,
-) -> None:
-    if out.resolve().is_relative_to(source.resolve()):
-        raise ValueError(f"{out} is among the submissions. Choose a folder outside {source}.")
-    submissions, unmatched = collect(source, students, assignment.name, seed.fingerprint)
-    marking.read(out, assignment)  # a faulty sheet is reported before the long part
-    claim(out, assignment, seed)
-    notebooks = {s.student.id: s.notebook for s in submissions if s.notebook}
-    results = run_all(assignment, seed, notebooks, out / "results", limits, jobs)
-    marks = marking.merge(out, assignment, submissions)
-    rows = reports.write(out, assignment, submissions, results, marks, unmatched)
-
-    print((out / "report.txt").read_text(encoding="utf-8"), end="")
-    counts = Counter(row["status"] for row in rows)
-    print(f"Wrote {out / 'gradebook.csv'}:", ", ".join(f"{n} {s}" for s, n in counts.items()))
-    if unmarked := sum(row["unmarked"] or 0 for row in rows):
-        print(f"Written answers to mark: {unmarked}. Fill in {out / marking.SHEET} and run again.")
+from nlc_course.grading import formats
+from nlc_course.grading.authoring.master import Assignment
+from nlc_course.grading.authoring.variants import Variants
+from nlc_course.grading.collecting import collect, note_lateness
+from nlc_course.grading.intake import files, inbox, submissions
+from nlc_course.grading.intake.roster import Student
+from nlc_course.grading.intake.submissions import Chooser, Submission
+from nlc_course.grading.marks import feedback, gradebook, marking
+from nlc_course.grading.marks.grades import Grade, grade_of
+from nlc_course.grading.marks.marking import Sheet
+from nlc_course.grading.marks.term import SETTINGS, sheet_digest
+from nlc_course.grading.platforms import canvas, uploads
+from nlc_course.grading.running import results
+from nlc_course.grading.running.job import Job, Result
+from nlc_course.grading.running.supervisor import Limits
+from nlc_course.grading.secret import PRACTICE, Seed
+from nlc_course.grading.sheets import Table
 
 
-def claim(out: Path, assignment: Assignment, seed: Seed) -> None:
-    """A folder holds the grades of one assignment, made with one secret."""
-    path = out / "grading.json"
+@dataclass(frozen=True)
+class Options:
+    source: Path
+    out: Path
+    sheet: Table  # the platform's, or else the roster
+    limits: Limits
+    jobs: int
+    late: bool = False
+    due: str | None = None  # this and the next are remembered
+    column: str | None = None
+
+
+def grade(assignment: Assignment, seed: Seed, students: list[Student], options: Options) -> None:
+    out, name = options.out, assignment.name
+    if out.resolve().is_relative_to(options.source.resolve()):
+        raise ValueError(
+            f"{out} is among the submissions. Choose a folder outside {options.source}."
+        )
+    settings = claimed(out, assignment, seed)
+    settings |= {key: value for key in ("due", "column") if (value := getattr(options, key))}
+    column = None
+    if uploads.platform_of(options.sheet) == "Canvas":
+        column = canvas.column_for(name, options.sheet, settings.get("column"))
+
+    new = files.read(options.source)
+    submissions.check_download(new, name)
+    known = inbox.merged(inbox.read(out), new, options.late)
+    submissions.check_batch(known, name, seed)
+    sheet = Sheet(out, name, students)
+    gradebook.take_in_edits(out, sheet)
+    handed, report = collect(Chooser(assignment, seed, students), known, sheet)
+    note_lateness(handed, options.sheet, settings.get("due"))
+    for submission in handed:
+        grade_of(assignment, submission, None, sheet)  # a faulty mark is reported before the wait
+
+    if settings.get("format") == 1:  # it kept no files, so its results have to stand for them
+        settings["carried"] = [path.stem for path in (out / "results").glob("*.json")]
+    formats.store(out / SETTINGS, settings | {"sheet": None})
+    inbox.write(out, known)
+    jobs = jobs_for(assignment, Variants(assignment, seed), handed)
+    found = results.run_all(jobs, out / "results", options.limits, options.jobs)
+    found |= carried(out, handed, settings.get("carried", []))
+
+    sheet = Sheet(out, name, students)  # it may have been saved in the meantime
+    added, edits = gradebook.take_in_edits(out, sheet)
+    sheet.ask(handed)
+    grades = [grade_of(assignment, each, found.get(each.student.id), sheet) for each in handed]
+    sheet.save()
+    report += [f"{g.submission.student.id}: {' '.join(g.notes)}" for g in grades if g.notes]
+    report += [*sheet.remarks, *edits, *gradebook.write(out, grades, added)]
+    for each in grades:
+        feedback.write(out, assignment, each)
+    feedback.write_answers(out, assignment, grades)
+    formats.store(out / SETTINGS, settings | {"sheet": sheet_digest(out)})
+    report += [*next_steps(out, grades), *uploads.write(out, name, grades, options.sheet, column)]
+    text = "".join(f"{formats.printable(line)}\n" for line in report)
+    formats.write(out / "report.txt", text)
+    print(text, end="")
+
+
+def claimed(out: Path, assignment: Assignment, seed: Seed) -> dict[str, Any]:
+    """A folder holds the grades of one assignment, made with one secret. Gives its settings."""
     ours = {"assignment": assignment.name, "fingerprint": seed.fingerprint}
-    if earlier := stored(path):
-        if earlier.get("assignment") != assignment.name:
-            raise ValueError(f"{out} holds the grades of another assignment. Choose a new folder.")
-        if earlier.get("fingerprint") != seed.fingerprint:
-            raise ValueError(f"{out} was graded with a different secret. Name it with --secret.")
-    formats.write(path, json.dumps({"format": formats.FORMAT, **ours}))
+    earlier = formats.stored(out / SETTINGS) or ours
+    if earlier.get("assignment") != assignment.name:
+        raise ValueError(f"{out} holds the grades of another assignment. Choose a new folder.")
+    if earlier.get("fingerprint") != seed.fingerprint:
+        raise ValueError(f"{out} was graded with a different secret. Name it with --secret.")
+    return earlier
 
 
-def stored(path: Path) -> dict[str, object]:
-    """Empty if the file is absent or damaged: it can be made again."""
-    try:
-        content = dict(json.loads(path.read_bytes()))
-    except (FileNotFoundError, ValueError, TypeError):
-        return {}
-    formats.check(content.get("format"), str(path))
-    return content
+def jobs_for(
+    assignment: Assignment, variants: Variants, handed: list[Submission]
+) -> dict[str, Job]:
+    jobs = {}
+    for each in handed:
+        if notebook := each.notebook:
+            job = results.job_for(assignment, variants, each.data_id, notebook, each.outline)
+            jobs[each.student.id] = job
+            ours = notebook.stamp.get("fingerprint") != PRACTICE.fingerprint
+            if ours and notebook.stamp.get("data", variants.digest) != variants.digest:
+                each.notes.append(
+                    "The master draws other data than at the release. Undo that edit."
+                )
+    return jobs
 
 
-def job_for(assignment: Assignment, variants: Variants, id: str, notebook: Notebook) -> Job:
-    tests = {name: assignment.helpers + source for name, source in assignment.tests.items()}
-    return Job(notebook.code, tests, variants.given(id), variants.key(id))
+def carried(out: Path, handed: list[Submission], ids: list[str]) -> dict[str, Result]:
+    """The stored results of students who were graded in format 1, and have no file since."""
+    absent = (each.student.id for each in handed if not each.notebook and each.student.id in ids)
+    stored = {id: results.read(out / "results" / f"{id}.json")[1] for id in absent}
+    return {id: result for id, result in stored.items() if result}
 
 
-def digest(assignment: Assignment, seed: Seed, id: str, notebook: Notebook, limits: Limits) -> str:
-    """Of all that a result depends on."""
-    code = [assignment.helpers, assignment.personal, assignment.generator, assignment.tests]
-    inputs = [code, seed.fingerprint, id, notebook.code, asdict(limits)]
-    return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()
-
-
-def read_result(path: Path) -> tuple[object, Result]:
-    """A stored result, after the digest of what it was made from."""
-    content = stored(path)
-    try:
-        return content["digest"], Result(**content["result"])  # type: ignore[arg-type]
-    except (KeyError, TypeError):
-        return None, Result()
-
-
-def run_all(
-    assignment: Assignment,
-    seed: Seed,
-    notebooks: dict[str, Notebook],
-    folder: Path,
-    limits: Limits,
-    jobs: int,
-) -> dict[str, Result]:
-    digests = {id: digest(assignment, seed, id, nb, limits) for id, nb in notebooks.items()}
-    earlier = {id: read_result(folder / f"{id}.json") for id in notebooks}
-    results = {
-        id: result for id, (made_from, result) in earlier.items() if made_from == digests[id]
-    }
-    waiting = [id for id in notebooks if id not in results]
-    if results:
-        print(f"Kept {len(results)} results from an earlier run.", file=sys.stderr)
-    if not waiting:
-        return results
-    print(f"Running {len(waiting)} notebooks. Their code has your rights.", file=sys.stderr)
-    variants, stop = Variants(assignment, seed), threading.Event()
-
-    def run(id: str) -> Result:
-        result = Supervisor(job_for(assignment, variants, id, notebooks[id]), limits, stop).run()
-        content = {"format": formats.FORMAT, "digest": digests[id], "result": asdict(result)}
-        formats.write(folder / f"{id}.json", json.dumps(content, indent=1))
-        return result
-
-    pool = ThreadPoolExecutor(jobs)
-    try:
-        futures = {pool.submit(run, id): id for id in waiting}
-        for future in tqdm(as_completed(futures), "Grading", len(futures), unit="notebook"):
-            results[futures[future]] = future.result()
-    finally:
-        stop.set()
-        pool.shutdown(cancel_futures=True)
-        processes.end_fork_server()
-    return results
+def next_steps(out: Path, grades: list[Grade]) -> list[str]:
+    counts = Counter(grade.status for grade in grades)
+    counts += Counter("late" for grade in grades if grade.late)
+    lines = [f"Wrote {out / gradebook.BOOK}: " + ", ".join(f"{n} {s}" for s, n in counts.items())]
+    if unmarked := sum(len(grade.unmarked) for grade in grades):
+        lines.append(f"Answers to mark: {unmarked}. Fill in {out / marking.SHEET} and run again.")
+    return lines

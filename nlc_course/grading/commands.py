@@ -2,42 +2,74 @@
 
 import argparse
 import os
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from nlc._installed import needs
 from nlc_course.extras import EXTRAS
 
+ACTIONS = {
+    "release": "write a notebook for each student or, without a roster, one for the class",
+    "send": "email each student the notebook that release wrote",
+    "grade": "write a gradebook, feedback, a marking sheet, and uploads for Canvas or Moodle",
+    "total": "add up the term",
+    "solutions": "write each student's worked solution, for the instructor",
+    "gradescope": "write an autograder for Gradescope",
+}
+MEGABYTES = {"grade": 2000, "gradescope": 500}  # the grader itself shares Gradescope's 768
+
 
 def add_to(subcommands: Any) -> None:
     coursework = subcommands.add_parser("coursework", help="hand out and grade the assignments")
     actions = coursework.add_subparsers(required=True, metavar="ACTION", dest="action")
-    for action, purpose in {
-        "release": "write a notebook for each student or, without a roster, one for the class",
-        "grade": "write a gradebook, feedback and a marking sheet",
-        "solutions": "write each student's worked solution, for the instructor",
-        "gradescope": "write an autograder for Gradescope",
-    }.items():
-        parser = actions.add_parser(action, help=purpose, description=f"{purpose.capitalize()}.")
-        parser.set_defaults(run=run)
-        add = parser.add_argument
-        add("assignment", help="hw1, hw2 or hw3")
-        add("--out", type=path, required=True, metavar="DIR", help="the folder to write to")
-        add("--roster", type=path, required=action in ("grade", "solutions"), metavar="CSV",
-            help="a table with the columns id and name")  # fmt: skip
-        add("--secret", type=path, metavar="FILE", default=os.getenv("NLC_SECRET_FILE") or None,
-            help="default: $NLC_SECRET_FILE, or a file in your configuration folder")  # fmt: skip
-        add("--masters", type=path, metavar="DIR", help="default: coursework/ in the checkout")
-        if action in ("grade", "gradescope"):
-            add("--time-limit", type=positive, default=20, metavar="SECONDS",
-                help="processor time for one cell or one test (default: 20)")  # fmt: skip
-            add("--memory-limit", type=positive, default=2000, metavar="MB",
-                help="memory for one notebook (default: 2000)")  # fmt: skip
+    for action, purpose in ACTIONS.items():
+        description = f"{purpose[0].upper()}{purpose[1:]}."
+        parser = actions.add_parser(action, help=purpose, description=description)
+        parser.set_defaults(run=run, sheet=None)
+        add_arguments(parser.add_argument, action)
         if action == "grade":
-            add("submissions", type=path, help="a folder or a zip file")
-            add("--jobs", type=positive, default=min(os.cpu_count() or 1, 4), metavar="N",
-                help="notebooks at a time (default: one per core, at most 4)")  # fmt: skip
             parser.epilog = "Students' code runs with your rights: it is not sandboxed."
+
+
+def add_arguments(add: Any, action: str) -> None:
+    # fmt: off
+    if action == "total":
+        add("folders", type=path, nargs="+", metavar="DIR", help="each assignment's grades")
+        add("--out", type=path, required=True, metavar="CSV", help="the file to write")
+        return
+    add("assignment", help="the name of a master, such as hw1")
+    add("--roster", type=path, required=action in ("grade", "solutions", "send"), metavar="FILE",
+        help="a platform's export, or a table with the columns id and name")
+    if action == "send":
+        add("handouts", type=path, help="the folder that release wrote")
+        add("--server", required=True, metavar="HOST[:PORT]", help="of outgoing mail (port 587)")
+        add("--sender", required=True, metavar="ADDRESS", help="your own address")
+        add("--user", help="to log in as; the password is asked for, or is $NLC_MAIL_PASSWORD")
+        add("--domain", help="for a roster without addresses: each is then ID@DOMAIN")
+        add("--trial", action="store_true", help="send only the first message, to yourself")
+        return
+    add("--out", type=path, required=True, metavar="DIR", help="the folder to write to")
+    add("--secret", type=path, metavar="FILE", default=os.getenv("NLC_SECRET_FILE") or None,
+        help="default: $NLC_SECRET_FILE, or a file in your configuration folder")
+    add("--masters", type=path, metavar="DIR", help="default: coursework/ in the checkout")
+    if action in ("release", "grade"):
+        add("--sheet", type=path, metavar="FILE",
+            help="Canvas's gradebook or Moodle's grading worksheet, if that is not the roster")
+    if action in MEGABYTES:
+        add("--time-limit", type=positive, default=20, metavar="SECONDS",
+            help="processor time for one statement or one test (default: 20)")
+        add("--memory-limit", type=positive, default=MEGABYTES[action], metavar="MB",
+            help=f"memory for one notebook (default: {MEGABYTES[action]})")
+    if action == "grade":
+        add("submissions", type=path, help="a folder or a zip file; it adds to earlier ones")
+        add("--jobs", type=positive, default=min(os.cpu_count() or 1, 4), metavar="N",
+            help="notebooks at a time (default: one per core, at most 4)")
+        add("--late", action="store_true", help="the files that are new in this run came late")
+        add("--due", type=moment, metavar="TIME",
+            help='such as "2027-02-01 23:59", for the times in Blackboard and Brightspace files')
+        add("--column", metavar="TITLE", help="the assignment's title in Canvas")
+    # fmt: on
 
 
 def path(text: str) -> Path:
@@ -50,23 +82,45 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def moment(text: str) -> str:
+    """A day alone stands for its last minute."""
+    try:
+        return datetime.strptime(f"{text} 23:59"[:16], "%Y-%m-%d %H:%M").isoformat()
+    except ValueError:
+        raise argparse.ArgumentTypeError(f'is like "2027-02-01 23:59", not {text!r}') from None
+
+
 def run(options: argparse.Namespace) -> None:
     with needs("coursework", "nlc coursework", EXTRAS):
-        from nlc_course.grading import batch, gradescope, handout, master, roster, secret
-        from nlc_course.grading.supervisor import Limits
+        from nlc_course.grading import batch, secret
+        from nlc_course.grading.authoring import mail, master, release
+        from nlc_course.grading.intake import roster
+        from nlc_course.grading.marks import term
+        from nlc_course.grading.platforms import gradescope, uploads
+        from nlc_course.grading.running.supervisor import Limits
 
-        students = roster.read(options.roster) if options.roster else None
+        if (action := options.action) == "total":
+            return term.total(options.folders, options.out)
+        sheet = roster.table_at(options.roster) if options.roster else None
+        students = roster.checked(sheet) if sheet else []
+        if options.sheet:
+            if not uploads.platform_of(sheet := roster.table_at(options.sheet)):
+                raise ValueError(f"{options.sheet} is neither Canvas's gradebook nor a worksheet.")
+            students = roster.linked(students, sheet)
+        if action == "send":
+            post = mail.Post(options.server, options.sender, options.user, options.domain)
+            return mail.send(options.assignment, students, options.handouts, post, options.trial)
         assignment = master.load(options.assignment, options.masters)
-    seed = secret.seed_for(
-        assignment.name, options.secret, options.out, create=options.action == "release"
-    )
-    if options.action in ("release", "solutions"):
-        handout.release(assignment, seed, students, options.out, options.action == "solutions")
-        return
+
+    seed = secret.seed_for(assignment.name, options.secret, options.out, create=action == "release")
+    if action in ("release", "solutions"):
+        return release.release(assignment, seed, students, options.out, action == "solutions")
     limits = Limits(options.time_limit, options.memory_limit)
-    if options.action == "gradescope":
-        gradescope.export(assignment, seed, students or [], limits, options.out)
-    else:
-        batch.grade(
-            assignment, seed, students or [], options.submissions, options.out, limits, options.jobs
-        )
+    if action == "gradescope":
+        return gradescope.export(assignment, seed, students, limits, options.out)
+    assert sheet
+    settings = options.jobs, options.late, options.due, options.column
+    return batch.grade(
+        assignment, seed, students,
+        batch.Options(options.submissions, options.out, sheet, limits, *settings),
+    )  # fmt: skip

@@ -28,6 +28,10 @@ class Seed:
         return self.derive("fingerprint").hex()[:12]
 
 
+# Of the notebooks that the book offers for practice. Anyone can derive its data.
+PRACTICE = Seed(b"practice")
+
+
 def seed_for(assignment: str, path: Path | None, out: Path, create: bool) -> Seed:
     path = (path or user_config_path("nlc", appauthor=False) / "secret.json").resolve()
     if path.is_relative_to(out.resolve()):
@@ -43,7 +47,7 @@ def seed_for(assignment: str, path: Path | None, out: Path, create: bool) -> See
         stored = json.loads(path.read_bytes())
         version, value = stored["format"], bytes.fromhex(stored.get("secret", ""))
     except (ValueError, KeyError, TypeError):
-        version, value = formats.FORMAT, b""
+        version, value = 1, b""
     formats.check(version, f"The secret {path}")
     if len(value) != 32:
         raise ValueError(f"{path} is damaged, or is not a secret. Restore it from your copy.")
@@ -55,7 +59,7 @@ def make(path: Path) -> None:
         raise ValueError(f"{path} is in a git repository. Name a place outside it, with --secret.")
     path.parent.mkdir(parents=True, exist_ok=True)
     with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
-        json.dump({"format": formats.FORMAT, "secret": secrets.token_hex(32)}, file)
+        json.dump({"format": 1, "secret": secrets.token_hex(32)}, file)
     print(f"Made the secret {path}. Keep a copy: grading needs it.")
 
 

@@ -1,47 +1,137 @@
-"""Tables that pass through a spreadsheet."""
+"""Tables that pass through a spreadsheet. Cells stay text, exactly as they were typed."""
 
 import csv
 import io
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from nlc._inputs.cells import grid, separator_of, text_of
+import openpyxl
+
+from nlc._inputs.cells import MAX_BYTES, text_of
 from nlc_course.grading import formats
 
+TOP = 30  # rows that are searched for the header
 # A spreadsheet that expects semicolons starts a new cell after one, quoted or not.
 FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])")
 
 
-def read(path: Path, needed: Sequence[str]) -> dict[int, dict[str, str]]:
-    """The rows below the header, by their number in a spreadsheet. Headings are in lower case."""
+@dataclass
+class Table:
+    path: Path
+    rows: list[list[str]]  # all of them, of one length
+    top: int = 0  # the header's place
+    separator: str = ","
+
+    @property
+    def header(self) -> list[str]:
+        """Each heading's letters and digits, in lower case: "SIS Login ID" is sisloginid."""
+        return [re.sub(r"[\W_]", "", cell.casefold()) for cell in self.rows[self.top]]
+
+    def has(self, *headings: str) -> bool:
+        return set(headings) <= set(self.header)
+
+    def column(self, heading: str) -> int:
+        if self.header.count(heading) > 1:
+            raise ValueError(f"{self.path} has two columns headed {heading}. Rename one.")
+        return self.header.index(heading)
+
+    def body(self) -> Iterator["Row"]:
+        """The rows below the header, but for empty ones and repeats of the header."""
+        header = {heading: n for n, heading in enumerate(self.header)}
+        for n, cells in enumerate(self.rows):
+            if n > self.top and "".join(cells).strip() and cells != self.rows[self.top]:
+                yield Row(cells, header, f"{self.path}, row {n + 1}")
+
+    def add(self) -> "Row":
+        self.rows.append([""] * len(self.header))
+        columns = {heading: n for n, heading in enumerate(self.header)}
+        return Row(self.rows[-1], columns, f"{self.path}, row {len(self.rows)}")
+
+    def widen(self, heading: str) -> None:
+        for n, cells in enumerate(self.rows):
+            cells.append(heading if n == self.top else "")
+
+    def save(self) -> None:
+        buffer = io.StringIO()
+        csv.writer(buffer, delimiter=self.separator).writerows(self.rows)
+        text = buffer.getvalue()
+        # Excel reads UTF-8 only after a byte order mark, which some other readers trip over.
+        formats.write(self.path, text if text.isascii() else "\ufeff" + text)
+
+
+@dataclass
+class Row:
+    cells: list[str]  # the table's own list
+    columns: dict[str, int]
+    where: str
+
+    def __getitem__(self, heading: str) -> str:
+        return self.cells[self.columns[heading]].strip() if heading in self.columns else ""
+
+    def first(self, *headings: str) -> str:
+        return next(filter(None, map(self.__getitem__, headings)), "")
+
+
+def read(path: Path, fits: Callable[[Table], bool], wanted: str) -> Table:
+    """The table under the first row that ``fits`` takes for a header, whatever the separator."""
+    fault = f"it needs {wanted}."
     try:
-        text = text_of(path)
-        cells = grid(text, separator_of(text, re.compile("|".join(needed), re.IGNORECASE)))
+        for separator, rows in readings(path):
+            if isinstance(rows, str):
+                fault = f"{rows} Or {fault}" if fault.startswith("it") else fault
+                continue
+            width = max(map(len, rows), default=0)
+            rows = [row + [""] * (width - len(row)) for row in rows]
+            for top in range(min(len(rows), TOP)):
+                if fits(table := Table(path, rows, top, separator)):
+                    return table
     except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
-    rows = dict(zip(cells.index.tolist(), cells.to_numpy().tolist(), strict=True))
-    for top, row in rows.items():
-        header = [cell.lower() or f"column {n}" for n, cell in zip(cells.columns, row, strict=True)]
-        if not set(needed) <= set(header):
-            continue
-        if twice := [name for name in header if header.count(name) > 1]:
-            raise ValueError(f"{path} has two columns headed {twice[0]}. Rename one.")
-        return {
-            number: dict(zip(header, below, strict=True))
-            for number, below in rows.items()
-            if number > top and below != row
-        }
-    raise ValueError(f"{path} needs a header row with the columns {' and '.join(needed)}.")
+        fault = str(error)
+    raise ValueError(f"{path}: {fault}")
+
+
+def readings(path: Path) -> Iterator[tuple[str, list[list[str]] | str]]:
+    """The cells by each separator, or why there are none."""
+    if path.suffix.lower() == ".xlsx":
+        yield ",", workbook(path)
+        return
+    text = text_of(path)
+    for separator in ",;\t":
+        lines = io.StringIO(text, newline="")
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+        rows: list[list[str]] = []
+        try:
+            rows.extend(reader)
+            yield separator, rows
+        except csv.Error:
+            if any(len(row) > 1 for row in rows):
+                yield separator, f'a quotation mark (") in row {len(rows) + 1} is out of place.'
+
+
+def workbook(path: Path) -> list[list[str]]:
+    """The sheet that was open when it was saved."""
+    if path.stat().st_size > MAX_BYTES // 10:
+        raise ValueError(f"the workbook is over the limit of {MAX_BYTES // 10**7} MB.")
+    try:
+        sheet = openpyxl.load_workbook(path, data_only=True).active
+    except Exception:  # the zip, the XML and openpyxl each have their own errors
+        raise ValueError("the workbook cannot be read. Open it, and save it again.") from None
+    return [list(map(displayed, row)) for row in sheet.iter_rows()]
+
+
+def displayed(cell: Any) -> str:
+    """A number keeps the leading zeros that its format shows."""
+    if isinstance(cell.value, int) and set(cell.number_format) == {"0"}:
+        return str(cell.value).zfill(len(cell.number_format))
+    return "" if cell.value is None else str(cell.value)
 
 
 def write(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> None:
-    buffer = io.StringIO()
     table = [columns, *([row.get(column) for column in columns] for row in rows)]
-    csv.writer(buffer).writerows([shown(value) for value in row] for row in table)
-    text = buffer.getvalue()
-    # Excel reads UTF-8 only after a byte order mark, which some other readers trip over.
-    formats.write(path, text if text.isascii() else "\ufeff" + text)
+    Table(path, [[shown(value) for value in row] for row in table]).save()
 
 
 def shown(value: object) -> str:
@@ -53,3 +143,13 @@ def shown(value: object) -> str:
     if isinstance(value, int | float):
         return f"{round(value, 2):g}"
     return "" if value is None else FORMULA.sub(r"\1'", str(value))
+
+
+def number(text: str) -> float | None:
+    """A mark. Marks are small, so a comma is a decimal comma.
+
+    >>> [number(text) for text in ("7,5", "'+5", "-1", "7. Mai")]
+    [7.5, 5.0, None, None]
+    """
+    found = re.fullmatch(r"'?\+?(\d+[.,]?\d*|[.,]\d+)", text)
+    return float(found[1].replace(",", ".")) if found else None

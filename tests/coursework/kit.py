@@ -2,16 +2,23 @@
 
 import csv
 import json
+import tarfile
+import threading
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from unittest import mock
 
 import nbformat
+from nbformat.v4 import new_code_cell
 
-from nlc_course.grading import handout, master, notebooks, worker
-from nlc_course.grading.batch import job_for
+from nlc_course.grading.authoring import handout, master
+from nlc_course.grading.authoring.variants import Variants
+from nlc_course.grading.intake import answers, notebooks
+from nlc_course.grading.running.results import job_for
+from nlc_course.grading.running.supervisor import Limits, Supervisor
+from nlc_course.grading.running.worker import Player
 from nlc_course.grading.secret import Seed
-from nlc_course.grading.supervisor import Result
-from nlc_course.grading.variants import Variants
 
 ROOT = Path(__file__).parents[2]
 STORED = Path(__file__).parent / "format_1"
@@ -45,13 +52,26 @@ def as_bytes(notebook):
     return json.dumps(notebook).encode()
 
 
+def added(notebook, after, *sources):
+    """New code cells, below the last cell that holds the given text."""
+    at = 1 + max(n for n, cell in enumerate(notebook.cells) if after in cell.source)
+    notebook.cells[at:at] = map(new_code_cell, sources)
+    return notebook
+
+
+def attempt_here(self, job):
+    """In place of a worker: this process, with no limits and without the handout's own picture."""
+    cells = ["" if "plots.data(given.x" in cell else cell for cell in job.cells]
+    Player(replace(job, cells=cells), {}, self.result.record).run(str)
+    return ""
+
+
 def graded(name, notebook, id="007", secret=0):
-    """Grade in this process, with no limits, and without drawing."""
-    job = job_for(load(name), variants(name, secret), id, notebooks.parse(as_bytes(notebook)))
-    job.cells = [cell for cell in job.cells if "plt.show()" not in cell]
-    result = Result()
-    worker.run(job, {}, str, result.record)
-    return result
+    notebook = notebooks.parse(as_bytes(notebook))
+    outline = answers.outline_for(notebook, load(name), seed(name, secret))
+    job = job_for(load(name), variants(name, secret), id, notebook, outline)
+    with mock.patch.object(Supervisor, "attempt", attempt_here):
+        return Supervisor(job, Limits(), threading.Event()).run()
 
 
 def full_marks(name):
@@ -69,5 +89,34 @@ def hand_in(folder, path, content):
 
 
 def table(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
+    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+        delimiter = ";" if file.readline().startswith("id;") else ","
+        file.seek(0)
+        return list(csv.DictReader(file, delimiter=delimiter))
+
+
+def unpack_released_class(folder):
+    """An instructor's folder, as tests/released/make.py left it."""
+    with tarfile.open(ROOT / "tests/released/6a810ee/class.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+
+
+def by_id(path):
+    return {row["id"]: row for row in table(Path(path))}
+
+
+def resave(path, rows):
+    """As Excel does where the comma is the decimal mark: it also drops leading zeros."""
+    with open(path, "w", encoding="cp1252", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]), delimiter=";")
+        writer.writeheader()
+        writer.writerows(row | {"id": row.get("id", "").lstrip("0")} for row in rows)
+
+
+def mark_all(folder, mark="8"):
+    path = Path(folder, "marking.csv")
+    rows = [row | {"mark": row["mark"] or mark * bool(row["out_of"])} for row in table(path)]
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)

@@ -1,5 +1,7 @@
 """The assignments' tests pass what is right, and fail what is wrong with a hint."""
 
+import re
+
 import nbformat
 import numpy as np
 import pytest
@@ -8,6 +10,7 @@ import nlc
 from tests.coursework.kit import (
     NAMES,
     PERSONAL,
+    added,
     edited,
     full_marks,
     graded,
@@ -75,12 +78,65 @@ def test_a_fitted_polynomial_passed_off_as_one_feature_does_not_answer_hw1():
          "sum(claimants == 0), sum(claimants == 1), sum(claimants > 1)"),
         ("hw3", "key.terms.tolist()", "[' * '.join(t.split('*')[::-1]) for t in key.terms[::-1]]"),
         ("hw3", "key.suspects.tolist()", "key.suspects[::-1]"),
+        ("hw1", "return np.mean(charges)", "return np.mean(charges, keepdims=True)"),
+        ("hw1", "charges = beta * np", "charges = beta\n    charges *= np"),
+        ("hw1", "return w, history", "return [w, history]"),
+        ("hw1", "centre = tuple(key.centre)", "centre = key.centre[:, None]"),
+        ("hw1", "np.asarray, w_best))", "np.asarray, w_best)).tolist()"),
+        ("hw1", "return np.where(np.ravel(scores) > 0, 1, -1)",
+         "return [1.0 if s > 0 else -1.0 for s in scores[0]]"),
+        ("hw2", "key.terms.tolist()", "key.terms"),
+        ("hw2", "key.terms.tolist()", "{c: set(map(tuple, key.terms[c])) for c in range(3)}"),
+        ("hw3", "return picked", "return np.array(picked)"),
+        ("hw3", "return guesses", "return guesses.tolist()"),
+        ("hw3", "key.terms.tolist()", "key.terms"),
+        ("hw3", "key.terms.tolist()", "set(key.terms)"),
+        ("hw3", "predict(fill_in(birds))", "predict(fill_in(birds)).tolist()"),
+        ("hw3", "bird_fit.predict(fill_in(birds))",
+         "__import__('pandas').Series(bird_fit.predict(fill_in(birds)), dtype='category')"),
     ],
 )  # fmt: skip
 def test_another_valid_answer_passes(name, old, new):
     result = graded(name, edited(released(name, "007", solved=True), old, new))
     assert result.points == pytest.approx(full_marks(name))
     assert not any(result.hints.values())
+
+
+def test_answers_of_other_forms_that_a_later_cell_does_not_build_on():
+    hw3 = added(released("hw3", "007", solved=True), "def identify", "suspects = set(suspects)")
+    edited(hw3, 'grader.check("q5")', "")
+    hw3.cells = [cell for cell in hw3.cells if "## Question 5" not in cell.source]
+    assert not any(graded("hw3", hw3).hints.values())
+
+    hw1 = edited(released("hw1", "007", solved=True), "return np.array([np.cos(2 *", "return wave#")
+    edited(hw1, "return wave#", "return np.cos(2 * np.pi * turns - phase)#")
+    r, labels = variants("hw1").given("007").values()
+    key = variants("hw1").key("007")
+    turns = np.hypot(*(r - key["centre"][:, None])) / key["period"]
+    phase = np.angle((2 * labels - 1) @ np.exp(2j * np.pi * turns))
+    assert "q7" not in lost("hw1", graded("hw1", added(hw1, "period = key", f"phase = {phase}")))
+
+
+def test_each_class_of_hw2_earns_its_own_third():
+    for two in ("key.terms.tolist()[:2]", "[*key.terms.tolist()[:2], ...]"):
+        notebook = edited(released("hw2", "007", solved=True), "key.terms.tolist()", two)
+        assert graded("hw2", notebook).points["q8"] == 18
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "question", "blamed"),
+    [
+        ("hw1", "np.mean(charges)", "np.sum(charges)", "q1", "labels|wrong side|overflow"),
+        ("hw1", "pull.T / len(y)", "pull.T", "q4", "misclassified|overflow"),
+        ("hw1", "period = key.period", "period = 1.3 * key.period", "q8", "own mean|must be -1"),
+        ("hw3", "train(f[:, ~aside], y[~aside])", "train(f, y)", "q1", "strings"),
+        ("hw3", "l2=0.003", "l2=1000", "q6", "own mean|gaps"),
+    ],
+)
+def test_a_hint_does_not_blame_what_is_right(name, old, new, question, blamed):
+    result = graded(name, edited(released(name, "007", solved=True), old, new))
+    assert question in lost(name, result)
+    assert not re.search(blamed, " ".join(result.hints[question]))
 
 
 OWN_MEAN = "(new - np.nanmean(new, axis=1)[:, None]) / spread"
@@ -143,7 +199,8 @@ def test_both_kinds_of_release_give_an_id_the_same_data_and_run_anywhere(name, c
                 exec(cell.source, names)
         np.testing.assert_equal(vars(names["given"]), variants(name).given("Ab7"))
         said = capsys.readouterr().out
-        assert all(f"{q}: not yet." in said for q in full_marks(name)) and "pass." not in said
+        assert all(said.count(f"{q}: not yet.") >= 2 for q in full_marks(name))
+        assert "pass." not in said and said.endswith(f"{name}.ipynb, with its outputs.\n")
 
 
 def test_the_data_depends_on_the_id_and_on_the_secret():

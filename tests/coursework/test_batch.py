@@ -1,12 +1,12 @@
 """One class in which everything goes wrong, graded by real workers, with a Ctrl-C on the way."""
 
-import json
+import io
 import os
 import signal
 import subprocess
 import sys
 import time
-import zipfile
+from functools import partial
 from types import SimpleNamespace
 from unittest import mock
 
@@ -15,21 +15,45 @@ import pytest
 from nbformat.v4 import new_code_cell
 
 from nlc_course.cli import main
-from nlc_course.grading import supervisor
-from tests.coursework.kit import STORED, edited, full_marks, hand_in, released, table, variants
+from nlc_course.grading.running import supervisor
+from tests.coursework.kit import (
+    STORED,
+    added,
+    edited,
+    full_marks,
+    hand_in,
+    released,
+    table,
+    variants,
+)
 from tests.coursework.leaks import leaks_in
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses signals and a shell")
-
+WINDOWS = sys.platform == "win32"
 FULL = sum(full_marks("hw1").values())
 # One child, and one in a session of its own whose parent exits at once.
 BREED = """
-import os, subprocess
-child = subprocess.Popen(["sleep", "600"])
-orphan = subprocess.Popen("sleep 600 >&- & echo $!", shell=True, stdout=-1, start_new_session=True)
+import os, subprocess, sys
+sleep = [sys.executable, "-c", "import time; time.sleep(600)"]
+child = subprocess.Popen(sleep)
+leave = f"import subprocess as s; print(s.Popen({{sleep}}, stdout=-3, start_new_session=True).pid)"
 with open({path!r}, "a") as log:
-    print(os.getpid(), child.pid, int(orphan.stdout.readline()), file=log)
+    print(os.getpid(), child.pid, int(subprocess.check_output([sleep[0], "-c", leave])), file=log)
 """
+# Windows sends Ctrl-C to a whole console, and only from within it.
+KEYBOARD = """
+import ctypes, os, sys, threading, time
+from nlc_course.cli import main
+
+def press():
+    while not os.path.exists("press"):
+        time.sleep(0.1)
+    ctypes.windll.kernel32.GenerateConsoleCtrlEvent(0, 0)
+
+threading.Thread(target=press, daemon=True).start()
+ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
+sys.exit(main())
+"""
+ANY_LETTER = "print('α', file=__import__('sys').stderr); print('α'); open('a', 'w').write('α')"
 
 
 def solved(id, *first, draw=False):
@@ -41,6 +65,7 @@ def solved(id, *first, draw=False):
 
 def hostile(root):
     tampered = solved("tampered", "%matplotlib inline\n%pip install x\n!exit 1\ndisplay(1)")
+    edited(tampered, "def cost(", f"%%time\n{ANY_LETTER}\ndef cost(")
     tampered.cells = [cell for cell in tampered.cells if "class Grader" not in cell.source]
     tampered.metadata = {"kernelspec": {"name": "mine"}, "otter": {"tests": {"q1": "pass"}}}
     key, shared = variants("hw1").key("shared"), released("hw1", None)
@@ -54,8 +79,10 @@ def hostile(root):
         "breeder/hw1.ipynb": solved("breeder", BREED.format(path=str(root / "pids")), pause),
         "syntax/hw1.ipynb": edited(solved("syntax"), descend, "history = [g(w)"),
         "loop/hw1.ipynb": edited(solved("loop"), descend, "while True: pass"),
-        "stuck/hw1.ipynb": edited(
-            solved("stuck"), "return w, history", "return w, history\nsum(range(10**15))"
+        "stuck/hw1.ipynb": added(
+            edited(solved("stuck"), "def descend", "sum(range(10**15))\ndef descend"),
+            "## Question 9",
+            "model = 0",
         ),
         "hog/hw1.ipynb": solved("hog", "hog = []\nwhile True: hog.append(b'x' * 10**7)"),
         "exits/hw1.ipynb": edited(
@@ -92,6 +119,19 @@ def wait_for(condition, seconds):
         time.sleep(0.05)
 
 
+def in_a_terminal(arguments, folder):
+    if WINDOWS:
+        program, options = ["-c", KEYBOARD], {"creationflags": subprocess.CREATE_NEW_CONSOLE}
+    else:
+        listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        program, options = (
+            ["-m", "nlc_course.cli"],
+            {"start_new_session": True, "preexec_fn": listen},
+        )
+    command = [sys.executable, *program, *arguments]
+    return subprocess.Popen(command, cwd=folder, stderr=-1, errors="replace", **options)
+
+
 @pytest.fixture(scope="module")
 def batch(tmp_path_factory):
     root = tmp_path_factory.mktemp("class")
@@ -100,24 +140,18 @@ def batch(tmp_path_factory):
     for path, content in files.items():
         hand_in(source, path, content)
     ids = [path.split("/")[0] for path in files][:-1]
-    roster = ["id,name", *(f"{id},Student {id}" for id in ids), "absent,=1+1"]
-    (root / "roster.csv").write_text("\n".join(roster))
+    roster = ["id,name", *(f"{id},Student Ł{id}" for id in ids), "absent,=1+1"]
+    (root / "roster.csv").write_text("\n".join(roster), encoding="utf-8")
     before = {path: path.read_bytes() for path in source.glob("*/*")}
     command = ["coursework", "grade", "hw1", source, "--roster", root / "roster.csv", "--out", out]
     command += ["--secret", STORED / "secret.json", "--time-limit", 2, "--memory-limit", 600]
     command = list(map(str, command))
 
     (root / "pause").touch()
-    with subprocess.Popen(
-        [sys.executable, "-m", "nlc_course.cli", *command, "--jobs", "1"],
-        stderr=subprocess.PIPE,
-        text=True,
-        start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as first:
+    with in_a_terminal([*command, "--jobs", "1"], root) as first:
         wait_for(lambda: first.poll() is not None or (pids.exists() and pids.read_text()), 600)
         family = [child.pid for child in psutil.Process(first.pid).children(recursive=True)]
-        os.killpg(first.pid, signal.SIGINT)
+        (root / "press").touch() if WINDOWS else os.killpg(first.pid, signal.SIGINT)
         said = first.communicate()[1]
     interrupted = SimpleNamespace(
         code=first.returncode,
@@ -127,7 +161,7 @@ def batch(tmp_path_factory):
     )
     (root / "pause").unlink()
 
-    with mock.patch.dict(os.environ), mock.patch.object(supervisor, "WHOLE", 5):
+    with mock.patch.dict(os.environ), mock.patch.object(supervisor, "WHOLE", 3):
         assert main([*command, "--jobs", "2"]) == 0
     assert {path: path.read_bytes() for path in source.glob("*/*")} == before
     rows = {row["id"]: row for row in table(out / "gradebook.csv")}
@@ -140,7 +174,7 @@ def batch(tmp_path_factory):
     [
         ("007", "graded", "", "Duplicate notebook"),
         ("breeder", "graded", "", ""),
-        ("syntax", "graded", "q5 q8", "Cells with errors"),
+        ("syntax", "graded", "q5 q8", "First error, in code cell 12: SyntaxError"),
         ("loop", "timed out", "q5 q8", "A test of q5 went over the time limit"),
         ("stuck", "timed out", "", "went over the time limit"),
         ("hog", "graded", "", "Code cell 1 went over the memory limit"),
@@ -179,16 +213,16 @@ def test_no_process_is_left(batch):
 
 
 def test_the_reports_name_strays_and_hold_hints_but_no_hidden_test(batch):
-    assert "Unmatched file: stranger/hw1.ipynb" in (batch.out / "report.txt").read_text()
+    assert "Unmatched file: stranger/hw1.ipynb" in (batch.out / "report.txt").read_text("utf-8")
     assert batch.rows["absent"]["name"] == "'=1+1"
-    feedback = {path.stem: path.read_text("utf-8") for path in batch.out.glob("feedback/*")}
+    feedback = {path.stem: path.read_text("utf-8") for path in batch.out.glob("feedback/*.txt")}
     assert "SyntaxError" in feedback["syntax"] and "not the centre" in feedback["copier"]
     assert feedback.keys() == batch.rows.keys() and leaks_in("".join(feedback.values())) == []
 
 
 def test_typed_marks_reach_the_total_without_running_anything(batch):
     sheet = batch.out / "marking.csv"
-    typed = sheet.read_bytes().replace(b"007,Student 007,q9,8,,", b"7,Student 007,q9,8,6.5,Good")
+    typed = sheet.read_bytes().replace(b"007,q9,8,,", b"007,q9,8,6.5,Good")
     sheet.write_bytes(typed)
     by_hand = (batch.out / "gradebook.csv").read_bytes().replace(b"missing", b"excused")
     (batch.out / "gradebook.csv").write_bytes(by_hand)
@@ -199,22 +233,12 @@ def test_typed_marks_reach_the_total_without_running_anything(batch):
     assert "Good" in (batch.out / "feedback/007.txt").read_text("utf-8")
     assert sheet.read_bytes() == typed
     assert [path.read_bytes() for path in batch.out.glob("gradebook.*.bak")] == [by_hand]
-    assert "gradebook.1.bak" in (batch.out / "report.txt").read_text()
+    assert "gradebook.1.bak" in (batch.out / "report.txt").read_text("utf-8")
 
 
-def test_the_gradescope_autograder_runs_from_its_zip(tmp_path):
-    (tmp_path / "roster.csv").write_text("id,name\n007,Student One\n")
-    options = ["--secret", STORED / "secret.json", "--roster", tmp_path / "roster.csv"]
-    assert main(["coursework", "gradescope", "hw3", "--out", *map(str, [tmp_path, *options])]) == 0
-    with zipfile.ZipFile(tmp_path / "hw3-autograder.zip") as archive:
-        archive.extractall(tmp_path / "source")
-    assert "0" * 64 not in (tmp_path / "source/settings.json").read_text()
-    hand_in(tmp_path, "submission/mine.ipynb", released("hw3", "007", solved=True))
-    user = {"email": "one@example.com", "id": 1234, "name": "Student One"}
-    (tmp_path / "submission_metadata.json").write_text(json.dumps({"users": [user]}))
-    places = {"AUTOGRADER_ROOT": str(tmp_path), "AUTOGRADER_PYTHON": sys.executable}
-    subprocess.run(
-        ["bash", tmp_path / "source/run_autograder"], env=os.environ | places, check=True
-    )
-    tests = json.loads((tmp_path / "results/results.json").read_text())["tests"]
-    assert {t["name"]: t["score"] for t in tests if "score" in t} == full_marks("hw3")
+def test_a_report_is_printed_on_a_console_that_lacks_a_letter(batch, monkeypatch):
+    (batch.out.parent / "in/Ł.ipynb").write_text("{}")
+    console = io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True)
+    monkeypatch.setattr(sys, "stdout", console)
+    assert main(batch.command) == 0
+    assert b"Unmatched file: \\u0141.ipynb" in console.buffer.getvalue()

@@ -1,15 +1,17 @@
 """No solution or hidden test reaches the site, the wheel or a released notebook."""
 
 import io
+import re
 import shutil
-import subprocess
-import sys
+import tarfile
 import zipfile
 
 import nbformat
 import pytest
+from hatchling.builders.sdist import SdistBuilder
 from sphinx.application import Sphinx
 
+from nlc_course.book import wheel
 from tests.coursework.kit import NAMES, ROOT, load, released, seed, variants
 from tests.coursework.leaks import leaks_in, leaks_in_file, leaks_in_site
 
@@ -21,12 +23,16 @@ def test_the_pages_are_clean_and_a_planted_solution_is_found_in_every_form(tmp_p
         'extensions = ["myst_parser", "nlc_course.book.assignment_pages"]\n'
         'myst_enable_extensions = ["dollarmath"]\nhtml_theme = "basic"'
     )
+    shutil.copy(ROOT / "_toc.yml", book)
     (book / "index.md").write_text("# Book\n```{toctree}\n:glob:\nchapters/assignments/*\n```")
     warnings = io.StringIO()
     site = tmp_path / "site"
     app = Sphinx(book, book, site, tmp_path / "trees", "html", status=None, warning=warnings)
     app.build()
-    assert "assignments" not in warnings.getvalue()
+    assert [
+        w for w in warnings.getvalue().splitlines() if "assignments" in w and "intro" not in w
+    ] == []
+    assert (site / "chapters/assignments/hw2-practice.ipynb").exists()
     assert "the fusion rule" in (site / "chapters/assignments/hw2.html").read_text("utf-8")
     assert leaks_in_site(site) == []
 
@@ -44,7 +50,10 @@ def test_the_pages_are_clean_and_a_planted_solution_is_found_in_every_form(tmp_p
 @pytest.mark.parametrize("name", NAMES)
 def test_each_private_part_would_be_recognized(name):
     assignment = load(name)
-    parts = [assignment.generator, *assignment.tests.values()]
+    parts = [
+        assignment.generator,
+        *(t.source for q in assignment.questions for t in q.tests if t.hidden),
+    ]
     assert all(map(leaks_in, parts + [q.model_answer for q in assignment.written]))
     assert leaks_in_file("a.ipynb", nbformat.writes(released(name, "007", solved=True)).encode())
 
@@ -66,12 +75,13 @@ def test_a_released_notebook_gives_nothing_away(name, id):
     assert len(unseen & {tuple(point) for point in names["given"].x.T}) <= 5  # by rounding
 
 
-def test_the_wheel_has_the_commands_and_no_leak(tmp_path):
-    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
-    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        names = wheel.namelist()
-        assert "nlc_course/grading/batch.py" in names
-        assert not [name for name in names if name.startswith("nlc_course/book/")]
-        assert not [name for name in names if name.endswith(tuple(f"{n}.ipynb" for n in NAMES))]
-        assert [leak for name in names for leak in leaks_in_file(name, wheel.read(name))] == []
+def test_neither_the_source_archive_nor_the_wheel_holds_a_solution(tmp_path):
+    (source,) = SdistBuilder(str(ROOT)).build(directory=str(tmp_path))
+    with tarfile.open(source) as archive:
+        packed = {member.name: archive.extractfile(member).read() for member in archive}
+    with zipfile.ZipFile(wheel.build(ROOT, tmp_path)) as archive:
+        assert "nlc_course/grading/authoring/format_1.json" in archive.namelist()
+        assert not [name for name in archive.namelist() if name.startswith("nlc_course/book/")]
+        packed |= {name: archive.read(name) for name in archive.namelist()}
+    assert not [name for name in packed if re.search(r"hw\d\.ipynb|\.xz$|/tests/", name)]
+    assert [leak for name, content in packed.items() for leak in leaks_in_file(name, content)] == []

@@ -1,14 +1,22 @@
-"""The roster and the marking sheet, as spreadsheets save them."""
+"""Rosters, as spreadsheets and learning platforms save them."""
 
 import csv
 
+import openpyxl
 import pytest
-from nbformat.v4 import new_markdown_cell
 
-from nlc_course.grading import marking, notebooks, roster, sheets
-from nlc_course.grading.roster import Student
-from nlc_course.grading.submissions import Submission
-from tests.coursework.kit import as_bytes, load, released, table
+from nlc_course.grading import sheets
+from nlc_course.grading.intake import roster
+from nlc_course.grading.intake.roster import Student
+from tests.coursework.exports import (
+    BLACKBOARD,
+    BRIGHTSPACE,
+    CANVAS,
+    CANVAS_SPLIT,
+    GERMAN,
+    MOODLE,
+    WORKSHEET,
+)
 
 
 @pytest.mark.parametrize(
@@ -39,6 +47,8 @@ def test_a_roster_is_read_as_it_was_saved(tmp_path, content):
         ("id,name\n../a,A", "name of a folder"),
         ("id;name\n1,23E+11;A", "rounded"),
         ("id,name,id\n1,A,2", "two columns"),
+        ('id,name\n1,A\n2,"B\n3,C\n4,"D"', "quotation mark .* row 3"),
+        ("PK\3\4", "workbook"),
     ],
 )
 def test_a_faulty_roster_is_refused_with_the_place(tmp_path, text, message):
@@ -56,85 +66,40 @@ def test_no_cell_is_a_formula_whatever_the_spreadsheet_splits_on(tmp_path, separ
     assert cells and not [cell for cell in cells if cell.strip().startswith(tuple("=+-@"))]
 
 
-def handed(id, answer):
-    notebook = released("hw1", id)
-    next(cell for cell in notebook.cells if cell.id == "answer-q9").source = answer
-    return Submission(Student(id, "Student Öne"), "f", notebooks.parse(as_bytes(notebook)))
-
-
-def resave(path, rows):
-    """As Excel does where the comma is the decimal mark."""
-    with path.open("w", encoding="cp1252", newline="") as file:
-        writer = csv.DictWriter(file, list(rows[0]), delimiter=";")
-        writer.writeheader()
-        writer.writerows(row | {"id": row["id"].lstrip("0")} for row in reversed(rows))
-
-
-def test_marks_survive_a_spreadsheet_a_late_student_and_a_changed_answer(tmp_path):
-    hw1, sheet = load("hw1"), tmp_path / "marking.csv"
-    both = [handed("007", "=First\n\n<b>, a, b, c, d, e, f, g, h, i"), handed("7", "Second")]
-    marking.merge(tmp_path, hw1, both)
-    rows = [row | {"marker": "me"} for row in table(sheet)]
-    assert rows[0]["answer"].startswith("'=First | <b>")
-    assert "&lt;b&gt;" in (tmp_path / "answers.html").read_text("utf-8")
-    rows[0] |= {"mark": "7,5", "comment": "Good; très"}
-    rows[1] |= {"mark": "0"}
-    resave(sheet, [dict.fromkeys(rows[0], "") | {"name": "Total", "mark": "7,5"}, *rows])
-    typed = sheet.read_bytes()
-
-    marks = marking.merge(tmp_path, hw1, both)
-    assert [marks[p].mark for p in [("007", "q9"), ("7", "q9"), ("7", "q10")]] == [7.5, 0, None]
-    assert sheet.read_bytes() == typed
-
-    marking.merge(tmp_path, hw1, [handed("007", "Rewritten"), handed("8", "Late")])
-    assert (tmp_path / "marking.1.bak").read_bytes() == typed
-    marks = marking.read(tmp_path, hw1)
-    assert len(marks) == 6 and (marks["007", "q9"].mark, marks["7", "q9"].mark) == (7.5, 0)
-    assert marks["007", "q9"].cells.items() >= {
-        ("id", "007"), ("comment", "Good; très"), ("marker", "me"), ("answer", "Rewritten"),
-        ("attention", marking.CHANGED),
-    }  # fmt: skip
-
-
 @pytest.mark.parametrize(
-    ("change", "message"),
+    ("content", "ids"),
     [
-        ({"mark": "9"}, "row 3: the mark '9' is not a number from 0 to 8"),
-        ({"mark": "07. Mai"}, "not a number"),
-        ({"mark": "-1"}, "not a number"),
-        ({"ref": ""}, "lost its ref"),
-        ({"ref": "v2/new"}, "format 2, and this nlc reads up to 1"),
-        ({"ref": "v1/hw2/q9/007/0"}, "another assignment"),
-        ({"ref": "v1/hw1/q10/007/0"}, "repeats"),
+        (CANVAS.encode("utf-8-sig"), "s1 s2 4413"),
+        (CANVAS_SPLIT.encode(), "s1 s2"),
+        (MOODLE.encode(), "s1@example.org s2@example.org s3@example.org"),
+        (WORKSHEET.encode("utf-8-sig"), "s1@example.org s2@example.org s3@example.org"),
+        (GERMAN.encode(), "s1@example.org s2@example.org s3@example.org"),
+        (BLACKBOARD.encode("utf-16"), "s1 s2 s3"),
+        (BRIGHTSPACE.encode(), "s1 s2 s3"),
     ],
+    ids=["Canvas", "Canvas, split", "Moodle", "worksheet", "German", "Blackboard", "Brightspace"],
 )
-def test_a_faulty_sheet_is_refused_and_left_alone(tmp_path, change, message):
-    marking.merge(tmp_path, load("hw1"), [handed("007", "A")])
-    first, second = table(sheet := tmp_path / "marking.csv")
-    resave(sheet, [first | change, second])
-    typed = sheet.read_bytes()
-    with pytest.raises(ValueError, match=message):
-        marking.merge(tmp_path, load("hw1"), [handed("007", "B")])
-    assert sheet.read_bytes() == typed
+def test_a_platforms_export_is_a_roster(tmp_path, content, ids):
+    (tmp_path / "export.xls").write_bytes(content)
+    students = roster.read(tmp_path / "export.xls")
+    assert [student.id for student in students] == ids.split()
+    assert sorted(students[1].name.replace(",", "").split()) == ["Student", "Łwo"]
 
 
-def test_the_page_of_answers_formats_the_question_and_points_out_a_copy(tmp_path):
-    answers = {"1": "My *own* words", "2": "Others", "3": "My  *own*\nwords"}
-    marking.merge(tmp_path, load("hw1"), [handed(*pair) for pair in answers.items()])
-    page = (tmp_path / "answers.html").read_text("utf-8")
-    assert "<h1>Question 9" in page and "<b>Rubric.</b>" in page and "My *own* words" in page
-    assert page.count("The same words") == 1  # blank answers are not copies
-    assert "3, Student Öne</h2>\n<p><mark>The same words as 1." in page
-
-
-def test_an_answer_is_found_in_added_cells_and_in_the_question_without_ids_or_tags():
-    notebook = released("hw1", "007")
-    at = [cell.id for cell in notebook.cells].index("answer-q9")
-    notebook.cells[at + 1].source += "\nTyped into the question."
-    notebook.cells[at + 1 : at + 1] = [new_markdown_cell("One."), new_markdown_cell("## Two")]
-    for cell in notebook.cells:
-        del cell["id"], cell["metadata"]
-    assert notebooks.written_answers(notebooks.parse(as_bytes(notebook)), load("hw1")) == {
-        "q9": "One.\n\n## Two",
-        "q10": "Typed into the question.",
-    }
+def test_a_workbook_is_a_roster(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [
+        ["My class"],
+        [],
+        ["Name", "ID"],
+        ["A One", 7],
+        ["B Two", 123456789012],
+        ["C", "08"],
+    ]:
+        book.active.append(row)
+    book.active["B4"].number_format = "000"
+    book.save(tmp_path / "r.xlsx")
+    assert [s.id for s in roster.read(tmp_path / "r.xlsx")] == ["007", "123456789012", "08"]
+    (tmp_path / "r.xlsx").write_text("id,name")
+    with pytest.raises(ValueError, match="save it again"):
+        roster.read(tmp_path / "r.xlsx")

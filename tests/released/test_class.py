@@ -1,19 +1,19 @@
 """A class that began with an earlier release goes on. make.py tells how its files were made."""
 
-import tarfile
 from pathlib import Path
 
 import pytest
 
 from nlc_course.cli import main
-from tests.coursework.kit import NAMES, full_marks, table
+from nlc_course.grading.running import processes
+from tests.coursework.kit import NAMES, full_marks, table, unpack_released_class
 
 
 @pytest.fixture(autouse=True)
 def in_the_instructors_folder(tmp_path, monkeypatch):
-    with tarfile.open(Path(__file__).parent / "6a810ee/class.tar.xz") as archive:
-        archive.extractall(tmp_path, filter="data")
+    unpack_released_class(tmp_path)
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(processes, "end_fork_server", lambda: None)  # these tests share one
 
 
 def nlc(line):
@@ -31,10 +31,22 @@ def test_its_handouts_are_graded(name):
 
 
 def test_its_marks_are_kept():
+    sheet = Path("grades/marking.csv").read_bytes()
     (before, _) = table(Path("grades/gradebook.csv"))
     nlc("grade hw1 solved --roster roster.csv --out grades")
     (after, _) = table(Path("grades/gradebook.csv"))
     assert (after["q9"], after["total"]) == (before["q9"], before["total"]) == ("6.5", "90.5")
+    assert Path("grades/marking.csv").read_bytes() == sheet
+
+
+def test_late_work_joins_its_grades():
+    Path("late").mkdir()
+    Path("handouts/ab8/hw1.ipynb").replace("late/ab8.ipynb")
+    for _ in range(2):
+        nlc("grade hw1 late --roster roster.csv --out grades")
+        found = [(row["status"], row["total"]) for row in table(Path("grades/gradebook.csv"))]
+        assert found == [("graded", "90.5"), ("graded", "0")]
+    assert "Good" in Path("grades/feedback/007.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize("name", NAMES)

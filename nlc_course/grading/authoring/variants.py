@@ -7,12 +7,16 @@ an id the same data.
 """
 
 import hashlib
+import json
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from nlc_course.grading.master import Assignment
+from nlc_course.grading.authoring.master import Assignment
 from nlc_course.grading.secret import Seed
+
+NO_DATA = "draw = lambda stream: ({}, None)\npersonal = answers = lambda source, rng: {}"
 
 
 # The class-wide notebook holds a copy of this function. Unlike NumPy's newer generators,
@@ -25,7 +29,8 @@ def personal_stream(salt: str, student_id: str) -> np.random.RandomState:
 class Variants:
     def __init__(self, assignment: Assignment, seed: Seed) -> None:
         self._code: dict[str, Any] = {}
-        exec(assignment.helpers + assignment.personal + assignment.generator, self._code)
+        code = assignment.personal + assignment.generator or NO_DATA
+        exec(assignment.helpers + code, self._code)
         self.salt = seed.derive("salt").hex()
         self.pool, self._truth = self._code["draw"](
             lambda label: np.random.RandomState(list(seed.derive(f"stream {label}")))
@@ -38,3 +43,13 @@ class Variants:
     def key(self, student_id: str) -> dict[str, Any]:
         """What only the hidden tests and the solutions see."""
         return self._code["answers"](self._truth, personal_stream(self.salt, student_id))
+
+    @cached_property
+    def digest(self) -> str:
+        """It changes when an edit to the master changes what students are given."""
+        return hashlib.sha256(packed(self.given("")).encode()).hexdigest()[:8]
+
+
+def packed(arrays: dict[str, Any]) -> str:
+    lists = {name: np.asarray(value).tolist() for name, value in arrays.items()}
+    return json.dumps(lists, separators=(",", ":"))

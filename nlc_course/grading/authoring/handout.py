@@ -1,0 +1,123 @@
+"""The notebooks that are handed out. Each holds its own data and checks, and reads no file."""
+
+import copy
+import inspect
+import json
+import re
+from typing import Any
+
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+from nlc_course.grading import formats
+from nlc_course.grading.authoring import checker, outline
+from nlc_course.grading.authoring.master import ANSWER, Assignment, first_line, tagged
+from nlc_course.grading.authoring.variants import Variants, packed, personal_stream
+from nlc_course.grading.intake.notebooks import CHECKS_TOP, CLOSING, KEY, STAMP
+from nlc_course.grading.secret import Seed
+
+ASK_ID = """## Your id
+
+Type your id between the quotation marks, exactly as on the class list, leading zeros included. \
+Your data depends on it, and you are graded on the data of your real id."""
+
+DATA = """# Your data. Run this cell; there is no need to read it.
+{stamp}
+import hashlib
+import json
+from types import SimpleNamespace
+
+import numpy as np
+
+
+def unpacked(text):
+    return {{name: np.array(value) for name, value in json.loads(text).items()}}
+
+
+"""
+
+FROM_POOL = """if not isinstance(globals().get("student_id"), str) or not student_id.strip():
+    raise NoId("Type your id in the cell above, between the quotation marks, and run it.")
+pool = unpacked({pool!r})
+given = SimpleNamespace(**personal(pool, personal_stream({salt!r}, student_id)))"""
+
+CHECKS = """{top}
+import inspect
+import warnings
+from typing import Any
+
+
+{code}
+
+grader = Grader({helpers!r}, {checks!r}, {advice!r})"""
+
+
+def notebook(
+    assignment: Assignment, seed: Seed, variants: Variants, id: str | None, solved: bool = False
+) -> Any:
+    """For one student or, without an id, for the class."""
+    result = copy.deepcopy(assignment.solved if solved else assignment.blank)
+    cells = result.cells
+    stamp = {
+        "format": formats.FORMAT,
+        "assignment": assignment.name,
+        "fingerprint": seed.fingerprint,
+        "id": id,
+        "data": variants.digest,
+        **outline.signed(outline.of_master(assignment), seed),
+    }
+    result.metadata["nlc"] = stamp
+
+    data, opening = DATA.format(stamp=STAMP + json.dumps(stamp)), []
+    if id is None and assignment.personal:
+        opening = [new_markdown_cell(ASK_ID), new_code_cell('student_id = ""')]
+        data += f"{source_of(checker.NoId, personal_stream)}\n\n{assignment.personal}"
+        data += FROM_POOL.format(pool=packed(variants.pool), salt=variants.salt)
+    else:
+        data += f"given = SimpleNamespace(**unpacked({packed(variants.given(id or ''))!r}))"
+    if solved and id is not None:  # only what the solutions read, which is not the hidden points
+        read = re.findall(r"\bkey\.(\w+)", "\n".join(cell.source for cell in cells))
+        key = {name: value for name, value in variants.key(id).items() if name in read}
+        data += f"{KEY}**unpacked({packed(key)!r}))"
+
+    starts = {first_line(question.prompts[0]): question for question in assignment.questions}
+    at = next(i for i, c in enumerate(cells) if tagged(c, "data") or first_line(c.source) in starts)
+    cells[at : at + tagged(cells[at], "data")] = [
+        *opening,
+        folded(data),
+        folded(checks(assignment)),
+    ]
+    cells.append(new_code_cell(CLOSING))
+
+    awaited = None  # the written question whose place for an answer comes next
+    for i, cell in enumerate(cells):
+        cell.id, awaited = f"cell-{i}", starts.get(first_line(cell.source), awaited)
+        if awaited and awaited.written and tagged(cell, ANSWER):
+            cell.id, awaited = f"answer-{awaited.name}", None
+    return result
+
+
+def checks(assignment: Assignment) -> str:
+    public = {
+        question.name: {test.name: test.source for test in question.tests if not test.hidden}
+        for question in assignment.questions
+        if not question.written
+    }
+    advice = (
+        "To hand in: restart the kernel and run all cells, save, and upload this one file, "
+        f"{assignment.name}.ipynb, with its outputs."
+    )
+    if assignment.written:
+        titles = "".join(f"\n  {question.title}" for question in assignment.written)
+        advice = f"No check reads these, so see that you have answered them:{titles}\n\n{advice}"
+    code = source_of(checker.is_blank, checker.arguments_for, checker.Grader)
+    return CHECKS.format(
+        top=CHECKS_TOP, code=code, helpers=assignment.helpers, checks=public, advice=advice
+    )
+
+
+def source_of(*definitions: Any) -> str:
+    return "\n\n".join(map(inspect.getsource, definitions))
+
+
+def folded(source: str) -> Any:
+    return new_code_cell(source, metadata={"jupyter": {"source_hidden": True}})

@@ -1,0 +1,181 @@
+"""A master notebook, taken apart by otter."""
+
+import ast
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import nbformat
+
+from nlc_course.grading.running.job import Test
+
+ANSWER = "otter_answer_cell"
+IMPORTS = "import numpy as np\n\nimport nlc\n"
+PERSONAL = ("personal", "generator", "data")
+EXPORT_MARK = re.compile(r"<!-- (BEGIN|END) QUESTION -->\s*")  # for otter's PDFs, which are unused
+
+
+@dataclass(frozen=True)
+class Question:
+    name: str
+    points: float
+    written: bool
+    """Whether it is marked by hand. The answer may be words, code or a plot."""
+    prompts: list[str]
+    """Its Markdown cells. The first starts with its heading."""
+    model_answer: str
+    """With the rubric. Empty unless the question is written."""
+    tests: list[Test]
+
+    @property
+    def title(self) -> str:
+        return first_line(self.prompts[0]).lstrip("# ")
+
+
+@dataclass(frozen=True)
+class Assignment:
+    name: str
+    path: Path
+    questions: list[Question]
+    blank: Any
+    """The notebook without solutions. Its data cell is still the master's."""
+    solved: Any
+    """The same with the solutions."""
+    helpers: str
+    """The code that the tests can use."""
+    personal: str
+    """The code that takes a student's data from the pool. The class-wide notebook shows it."""
+    generator: str
+    """The code that draws the pool, the hidden points and the answers. No student sees it."""
+
+    @property
+    def written(self) -> list[Question]:
+        return [question for question in self.questions if question.written]
+
+
+def tagged(cell: Any, tag: str) -> bool:
+    return tag in cell.metadata.get("tags", [])
+
+
+def first_line(text: str) -> str:
+    return text.strip().partition("\n")[0].strip()
+
+
+def find(name: str, folder: Path | None) -> Path:
+    places = [folder] if folder else [Path(__file__).parents[3] / "coursework", Path("coursework")]
+    found = {path.stem: path for place in places[::-1] for path in sorted(place.glob("*.ipynb"))}
+    if not found:
+        raise ValueError(
+            "No master notebooks were found. They are not installed with nlc: run this in a "
+            "checkout of the course, or name their folder with --masters."
+        )
+    if name not in found:
+        raise ValueError(f"There is no assignment {name!r}. There are {', '.join(found)}.")
+    return found[name]
+
+
+def load(name: str, folder: Path | None = None) -> Assignment:
+    path = find(name, folder)
+    # otter takes seconds to import, so a wrong name is reported first.
+    from otter.assign.utils import AssignNotebookFormatException
+
+    try:
+        return taken_apart(name, path)
+    except (AssignNotebookFormatException, AssertionError, SyntaxError, ValueError) as error:
+        raise ValueError(f"{path}: {error}") from None
+
+
+def taken_apart(name: str, path: Path) -> Assignment:
+    from otter.assign import Assignment as Config
+    from otter.assign.notebook_transformer import NotebookTransformer
+    from otter.assign.solutions import strip_solutions_and_output
+    from otter.assign.tests_manager import AssignmentTestsManager
+
+    notebook = nbformat.read(path, as_version=4)
+    config = Config(require_valid_keys=True)
+    config.master, config.lang = path, "python"
+    parts = NotebookTransformer(config, AssignmentTestsManager(config)).transform_notebook(notebook)
+    blank = strip_solutions_and_output(config, parts.transformed_nb)
+    if config.tests.ok_format or config.init_cell or config.export_cell:
+        raise ValueError("it must start with an ASSIGNMENT CONFIG cell like that of hw1.")
+
+    def code(tag: str) -> str:
+        sources = [cell.source for cell in notebook.cells if tagged(cell, tag)]
+        return "".join(f"{source.removeprefix('# IGNORE').strip()}\n\n\n" for source in sources)
+
+    if any(map(code, PERSONAL)) and (absent := [tag for tag in PERSONAL if not code(tag)]):
+        raise ValueError(f"personal data needs a cell tagged {absent[0]} too.")
+    helpers = IMPORTS + code("helpers")
+    parts.write_tests("", include_hidden=True, force_files=False)
+    tests = {q: tests_in(file, helpers) for q, file in parts.nbmeta_config.tests.items()}
+    return Assignment(
+        name, path, questions(notebook, tests), tidied(blank), tidied(parts.transformed_nb),
+        helpers, code("personal"), code("generator"),
+    )  # fmt: skip
+
+
+def tests_in(file: str, helpers: str) -> list[Test]:
+    """An otter test file as plain functions, so that running them does not need otter."""
+    from otter.test_files.exception_test import ExceptionTestFile
+
+    # A public check earns nothing, unless it states its points.
+    file = file.replace("points=None, hidden=False", "points=0, hidden=False")
+    try:
+        cases = ExceptionTestFile.from_string(helpers + file).test_cases
+    except Exception as error:
+        raise ValueError(f"the helpers or a test's first line fail with {error!r}.") from None
+    functions = {f.name: f for f in ast.parse(file).body if isinstance(f, ast.FunctionDef)}
+    for function in functions.values():
+        function.decorator_list = []
+    return [
+        Test(name, ast.unparse(functions[name]), bool(case.hidden), case.points)
+        for case in cases
+        for name in [case.body.test_func.__name__]
+    ]
+
+
+def questions(notebook: Any, tests: dict[str, list[Test]]) -> list[Question]:
+    from otter.assign.blocks import BlockType, get_cell_config, is_block_boundary_cell
+
+    def marks(block: Any, cells: list[Any]) -> list[tuple[int, int]]:
+        begins, ends = (
+            [i for i, cell in enumerate(cells) if is_block_boundary_cell(cell, block, end=end)]
+            for end in (False, True)
+        )
+        return list(zip(begins, ends, strict=True))
+
+    found: list[Question] = []
+    for begin, end in marks(BlockType.QUESTION, notebook.cells):
+        cells, config = notebook.cells[begin:end], get_cell_config(notebook.cells[begin])
+        name, written = config["name"], bool(config.get("manual"))
+        solving = [i for a, b in marks(BlockType.SOLUTION, cells) for i in range(a + 1, b)]
+        prompts = [
+            cell.source.strip()
+            for i, cell in enumerate(cells)
+            if cell.cell_type == "markdown" and i not in solving
+        ]
+        if not prompts or not isinstance(config.get("points"), int | float):
+            raise ValueError(f"{name} needs its points, and a Markdown cell.")
+        if first_line(prompts[0]) in (first_line(q.prompts[0]) for q in found):
+            raise ValueError(f"{name} needs a heading of its own.")
+        if len({test.hidden for test in tests.get(name, [])}) != (0 if written else 2):
+            needed = "no tests" if written else "a public check and a hidden test"
+            raise ValueError(f"{name} must have {needed}.")
+        answer = "\n\n".join(
+            cell.source if cell.cell_type == "markdown" else f"```python\n{cell.source}\n```"
+            for cell in (cells[i] for i in solving if written)
+        )
+        found.append(
+            Question(name, config["points"], written, prompts, answer, tests.get(name, []))
+        )
+    if not found:
+        raise ValueError("it has no questions.")
+    return found
+
+
+def tidied(notebook: Any) -> Any:
+    for cell in notebook.cells:
+        cell.source = EXPORT_MARK.sub("", cell.source).strip()
+    notebook.cells = [cell for cell in notebook.cells if cell.source]
+    return notebook

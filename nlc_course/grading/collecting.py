@@ -1,0 +1,55 @@
+"""Each student's submission, from the files, the platform's word and the instructor's."""
+
+from datetime import datetime
+
+from nlc_course.grading.intake import matching, submissions, worksheet
+from nlc_course.grading.intake.files import File
+from nlc_course.grading.intake.matching import Upload
+from nlc_course.grading.intake.submissions import Chooser, Submission
+from nlc_course.grading.marks.marking import DATA, FILE, Sheet, Typed
+from nlc_course.grading.platforms.uploads import platform_of
+from nlc_course.grading.sheets import Table
+
+
+def collect(
+    chooser: Chooser, files: list[File], sheet: Sheet
+) -> tuple[list[Submission], list[str]]:
+    """A submission for every student, and a line for each file that is no one's."""
+    owned, unmatched = matching.match(files, sheet.students)
+    strays, handed = [upload for upload, _ in unmatched], []
+    for student in sheet.students:
+        offered = named(sheet.typed(student.id, FILE), owned[student.id], strays)
+        data_id = sheet.typed(student.id, DATA).mark.lstrip("'")
+        handed.append(submission := chooser.submission(student, offered, data_id))
+        submission.labels += [upload.label for upload in owned[student.id] if upload.label]
+    submissions.note_copies(handed)
+    placed = {each.upload.file.digest for each in handed if each.upload and each.notebook}
+    return handed, [
+        f"Unmatched file: {upload.file.name}" + f". {why}" * bool(why)
+        for upload, why in unmatched
+        if upload.file.digest not in placed
+    ]
+
+
+def named(typed: Typed, own: list[Upload], strays: list[Upload]) -> list[Upload]:
+    """The student's uploads or, if the marking sheet names a file for them, that one."""
+    if typed.mark.lower() in ("", "none"):
+        return [] if typed.mark else own
+    offered = {f"{upload.file.source}/{upload.file.name}": upload for upload in [*own, *strays]}
+    fits = [name for name in offered if typed.mark.replace("\\", "/") in name]
+    fits = [name for name in fits if offered[name] in own] or fits
+    if len(fits) != 1:
+        choices = ", ".join(fits or list(offered)[:20])
+        raise ValueError(f"{typed.where}: name one file, or type none. The files are: {choices}.")
+    return [offered[fits[0]]]
+
+
+def note_lateness(handed: list[Submission], sheet: Table, due: str | None) -> None:
+    """By Moodle's worksheet, or by the times in Blackboard's and Brightspace's names."""
+    layout = worksheet.layout(sheet) if platform_of(sheet) == "Moodle" else None
+    late = {layout.student(row)[0] for row in sheet.body() if layout.is_late(row)} if layout else ()
+    for submission in (each for each in handed if each.upload):
+        time = submission.labels[0].time if submission.labels else None
+        if time and due:
+            submission.late |= time.replace(second=0) > datetime.fromisoformat(due)
+        submission.late |= submission.student.participant in late

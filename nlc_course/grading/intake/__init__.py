@@ -1,0 +1,1 @@
+"""From a roster and a download to one notebook for each student."""

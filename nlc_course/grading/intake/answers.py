@@ -1,0 +1,71 @@
+"""Which question each cell of a notebook stands under, and what in it is the student's."""
+
+import re
+from dataclasses import replace
+
+from nlc_course.grading.authoring import outline as outlines
+from nlc_course.grading.authoring.master import Assignment, first_line
+from nlc_course.grading.authoring.outline import Outline, mark
+from nlc_course.grading.intake.notebooks import CLOSING, Cell, Notebook
+from nlc_course.grading.secret import Seed
+
+PLACEHOLDER = "_Type your answer here, replacing this text._"
+PROMPT = re.compile(r"\A.*^_Points:_ [\d.]+$", re.MULTILINE | re.DOTALL)
+HANDED = re.compile(r"cell-\d+")
+
+
+def outline_for(notebook: Notebook, assignment: Assignment, seed: Seed) -> Outline:
+    """The notebook's own. One that has none gets the known outline that fits it best."""
+    if own := outlines.verified(notebook.stamp, seed):
+        return own
+    present = marks_in(notebook)
+
+    def fit(outline: Outline) -> int:
+        return sum(1 if each in present else -1 for each in {*outline.headings, *outline.ours})
+
+    earlier = outlines.of_format_1(assignment.name) if notebook.stamp.get("format") == 1 else None
+    return max(filter(None, [earlier, outlines.of_master(assignment)]), key=fit)
+
+
+def marks_in(notebook: Notebook) -> set[str]:
+    prose = "\n".join(cell.source for cell in notebook.cells if cell.kind == "markdown")
+    return set(map(mark, prose.splitlines()))
+
+
+def sections(notebook: Notebook, outline: Outline) -> list[str]:
+    """For each cell, the question that it stands under, or ""."""
+    places = {f"answer-{name}": name for name in outline.written}
+    current, found = "", []
+    for cell in notebook.cells:
+        if cell.kind == "markdown":
+            # A prompt whose heading was changed still ends the question before it.
+            other = "" if HANDED.fullmatch(cell.id) and PROMPT.match(cell.source) else current
+            current = outline.headings.get(mark(first_line(cell.source)), other)
+        current = places.get(cell.id, current)
+        found.append(current)
+    return found
+
+
+def written(notebook: Notebook, outline: Outline) -> dict[str, list[tuple[int, Cell]]]:
+    """What the student added under each written question, with each cell's place."""
+    found: dict[str, list[tuple[int, Cell]]] = {name: [] for name in outline.written}
+    reworded = "outline" not in notebook.stamp and not marks_in(notebook) >= set(outline.ours)
+    for n, question in enumerate(sections(notebook, outline)):
+        if question in found and (text := own_text(notebook.cells[n], outline, reworded)):
+            found[question].append((n, replace(notebook.cells[n], source=text)))
+    return found
+
+
+def own_text(cell: Cell, outline: Outline, reworded: bool) -> str:
+    """``reworded``: the outline has other words than the handout had, so they cannot be told."""
+    text = cell.source.strip()
+    if cell.kind == "code":
+        return "" if mark(text) in outline.ours else text.replace(CLOSING, "").strip()
+    if mark(first_line(text)) in outline.headings:  # they may have typed into the question
+        lines = (PROMPT.sub("", text) if reworded else text).splitlines()
+        text = "\n".join(line for line in lines if mark(line) not in outline.ours)
+    return text.replace(PLACEHOLDER, "").strip()
+
+
+def as_text(answer: list[tuple[int, Cell]]) -> str:
+    return "\n\n".join(f"[code] {c.source}" if c.kind == "code" else c.source for _, c in answer)

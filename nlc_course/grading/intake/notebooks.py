@@ -1,0 +1,76 @@
+"""A submitted notebook, read leniently: its kernel and its own tests do not matter."""
+
+import json
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+STAMP = "# nlc: "  # repeats the metadata in the data cell, since some editors drop metadata
+KEY = "\nkey = SimpleNamespace("  # only the data cell of a worked solution has this
+CHECKS_TOP = "# The public checks. Run this cell; there is no need to read it."
+CLOSING = "# Run this last. It repeats every check, and says what to hand in.\ngrader.check_all()"
+CHECK = re.compile(r"""\s*grader\.check\(["']\w+["']\)\s*""")
+TYPED_ID = re.compile(r"""^student_id\s*=\s*["']?([^"'\n#]*)""", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Cell:
+    kind: str
+    id: str
+    source: str
+    outputs: list[Any] = field(default_factory=list)
+    attachments: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def is_setup(self) -> bool:
+        """Whether it is the data cell or the cell of checks."""
+        ours = f"\n{STAMP}" in f"\n{self.source}" or CHECKS_TOP in self.source
+        return self.kind == "code" and ours
+
+
+@dataclass(frozen=True)
+class Notebook:
+    cells: list[Cell]
+    stamp: dict[str, Any]
+    """What the release wrote in it. Empty if that is gone."""
+
+    @property
+    def code(self) -> list[str]:
+        return [cell.source for cell in self.cells if cell.kind == "code"]
+
+    @property
+    def claimed_id(self) -> str:
+        typed = TYPED_ID.findall("\n".join(self.code))
+        return str(self.stamp.get("id") or (typed[-1] if typed else "")).strip()
+
+    @property
+    def is_solution(self) -> bool:
+        """Whether ``nlc coursework solutions`` wrote it."""
+        return any(cell.is_setup and KEY in cell.source for cell in self.cells)
+
+
+def parse(content: bytes) -> Notebook | None:
+    try:
+        stored = json.loads(content)
+        cells = list(map(cell_of, stored["cells"]))
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        return None
+    stamps = []
+    with suppress(KeyError, TypeError):
+        stamps.append(stored["metadata"]["nlc"])
+    for text in re.findall(f"^{STAMP}(.*)", "\n".join(c.source for c in cells), re.MULTILINE):
+        with suppress(ValueError, RecursionError):
+            stamps.append(json.loads(text))
+    return Notebook(cells, next((stamp for stamp in stamps if isinstance(stamp, dict)), {}))
+
+
+def cell_of(cell: dict[str, Any]) -> Cell:
+    outputs, attachments = cell.get("outputs"), cell.get("attachments")
+    return Cell(
+        str(cell["cell_type"]),
+        str(cell.get("id")),
+        "".join(cell.get("source") or ""),
+        outputs if isinstance(outputs, list) else [],
+        attachments if isinstance(attachments, dict) else {},
+    )

@@ -1,0 +1,185 @@
+"""One notebook for each student, from all that they handed in."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from nlc_course.grading import formats
+from nlc_course.grading.authoring import outline as outlines
+from nlc_course.grading.authoring.master import Assignment
+from nlc_course.grading.authoring.outline import Outline
+from nlc_course.grading.intake import answers
+from nlc_course.grading.intake.downloads import Label
+from nlc_course.grading.intake.files import MAX_BYTES, File
+from nlc_course.grading.intake.matching import Upload
+from nlc_course.grading.intake.notebooks import CHECK, TYPED_ID, Notebook
+from nlc_course.grading.intake.roster import Student, folded
+from nlc_course.grading.secret import PRACTICE, Seed
+
+
+@dataclass
+class Submission:
+    student: Student
+    outline: Outline
+    data_id: str
+    """The id whose data it is graded on."""
+    upload: Upload | None = None
+    """None if nothing was handed in."""
+    notebook: Notebook | None = None
+    """None if nothing can be graded."""
+    others: list[str] = field(default_factory=list)
+    """The notebooks that were passed over."""
+    labels: list[Label] = field(default_factory=list)
+    """What a platform's names say of their files, starting with the one that is graded."""
+    late: bool = False
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def file(self) -> str:
+        return self.upload.file.name if self.upload else ""
+
+
+class Chooser:
+    def __init__(self, assignment: Assignment, seed: Seed, students: list[Student]) -> None:
+        self.assignment, self.seed = assignment, seed
+        self.outline = outlines.of_master(assignment)
+        self.taken = {folded(student.id) for student in students}
+        code = (cell.source for cell in assignment.blank.cells if cell.cell_type == "code")
+        self.handed = {line.strip() for source in code for line in source.splitlines()}
+
+    def submission(self, student: Student, uploads: list[Upload], data_id: str = "") -> Submission:
+        """``data_id`` is the instructor's choice of whose data to grade on."""
+        result = Submission(student, self.outline, data_id or student.id)
+        if not uploads:
+            return result
+        timed = all(upload.label and upload.label.order for upload in uploads)
+        best, *rest = sorted(uploads, key=lambda u: self.rank(u, student, timed), reverse=True)
+        result.upload, result.notes = best, [best.note] if best.note else []
+        result.labels = [best.label] if best.label else []
+        result.late = best.file.late or bool(best.label and best.label.late)
+        if fault := self.fault(best.file):
+            result.notes.append(f"{best.file.name} {fault}.")
+            return result
+        result.notebook = best.file.notebook
+        for file in (upload.file for upload in rest if self.is_rival(upload.file, best.file)):
+            result.others.append(
+                file.name + f" of {file.source}" * (file.source != best.file.source)
+            )
+        if result.others:
+            others = ", ".join(result.others)
+            result.notes.append(f"Duplicate files: took {best.file.name}, and not {others}.")
+        self.read_stamp(result)
+        return result
+
+    def rank(self, upload: Upload, student: Student, timed: bool) -> tuple[object, ...]:
+        """The most answers win, and then the latest upload."""
+        file, order = upload.file, upload.label.order if upload.label else 0
+        if self.fault(file) or not (notebook := file.notebook):
+            return False, bool(file.notebook), ".ipynb" in file.name.lower(), file.run, file.name
+        work = self.work(notebook)
+        ours = notebook.stamp.get("fingerprint") == self.seed.fingerprint
+        own = not notebook.claimed_id or self.is_own(notebook.claimed_id, student)
+        usual = PurePosixPath(file.name).name == f"{self.assignment.name}.ipynb"
+        answered, recency = len(work.keys() - {""}), (order * timed, file.run, order)
+        return True, bool(work), answered, ours, own, recency, sum(work.values()), usual, file.name
+
+    def work(self, notebook: Notebook) -> dict[str, int]:
+        """How many lines the student wrote under each question, or under none."""
+        outline = answers.outline_for(notebook, self.assignment, self.seed)
+        work = defaultdict[str, int](int)
+        for cell, question in zip(notebook.cells, answers.sections(notebook, outline), strict=True):
+            if cell.kind == "code" and not cell.is_setup and question not in outline.written:
+                for line in TYPED_ID.sub("#", cell.source).splitlines():
+                    ours = line.strip() in self.handed or CHECK.match(line) or "check_all" in line
+                    work[question] += not (ours or line.strip()[:1] in "#")
+        for question, cells in answers.written(notebook, outline).items():
+            work[question] += len(answers.as_text(cells).splitlines())
+        return {question: lines for question, lines in work.items() if lines}
+
+    def fault(self, file: File) -> str:
+        if not (notebook := file.notebook):
+            return f"is damaged, is not a notebook, or is over {MAX_BYTES // 10**6} MB"
+        try:
+            formats.check(notebook.stamp.get("format", 1), "")
+        except ValueError as error:
+            return str(error).strip(" .")
+        if (
+            other := notebook.stamp.get("assignment", self.assignment.name)
+        ) != self.assignment.name:
+            return f"is a notebook of {other!r:.40}"
+        if is_stray(notebook, self.seed):
+            return "was released with a different secret"
+        return "" if "".join(notebook.code).strip() else "holds no code"
+
+    def is_rival(self, file: File, taken: File) -> bool:
+        if not file.notebook:
+            return ".ipynb" in file.name.lower()
+        meant = file.notebook.stamp.get("assignment", self.assignment.name)
+        return bool(meant == self.assignment.name) and file.digest != taken.digest
+
+    def is_own(self, id: str, student: Student) -> bool:
+        """Whether it is one of their ids, give or take leading zeros, and nobody else's."""
+        theirs = {each.lstrip("0#") for each in (folded(student.id), *student.aliases)}
+        return folded(id) == folded(student.id) or (
+            folded(id).lstrip("0#") in theirs and folded(id) not in self.taken
+        )
+
+    def read_stamp(self, submission: Submission) -> None:
+        notebook, student, notes = submission.notebook, submission.student, submission.notes
+        assert notebook
+        submission.outline = answers.outline_for(notebook, self.assignment, self.seed)
+        if submission.outline.points != self.outline.points:
+            notes.append("Its questions or points differ from the master's. Its own count.")
+        if gone := [q for q in submission.outline.points if q not in self.outline.points]:
+            notes.append(
+                f"The master no longer has {', '.join(gone)}: mark by hand, or name the earlier "
+                "master with --masters."
+            )
+        if not notebook.stamp:
+            notes.append("The notebook bears no mark of a release.")
+        elif notebook.stamp.get("fingerprint") == PRACTICE.fingerprint:
+            notes.append(f"It is the book's practice copy, graded on the data of {student.id}.")
+        elif (id := notebook.claimed_id) and not self.is_own(id, student):
+            notes.append(
+                f"The notebook was made for the id {id!r:.40}. "
+                f"It was graded on the data of {submission.data_id}."
+            )
+        elif id and submission.data_id == student.id:
+            submission.data_id = id
+
+
+def is_stray(notebook: Notebook, seed: Seed) -> bool:
+    known = (None, "", seed.fingerprint, PRACTICE.fingerprint)
+    return notebook.stamp.get("fingerprint") not in known
+
+
+def check_batch(files: list[File], assignment: str, seed: Seed) -> None:
+    """One stray notebook is that student's trouble. Many mean that the secret is the wrong one."""
+    stamped = [(file, file.notebook) for file in files if file.notebook and file.notebook.stamp]
+    ours = [
+        (f, notebook) for f, notebook in stamped if notebook.stamp.get("assignment") == assignment
+    ]
+    strays = [file for file, notebook in ours if is_stray(notebook, seed)]
+    if 2 * len(strays) > len(ours):
+        raise ValueError(
+            f"The notebooks, such as {strays[0].name}, were released with a different secret. "
+            "Nothing was graded. Name the file that the release used, with --secret."
+        )
+
+
+def check_download(files: list[File], assignment: str) -> None:
+    meant = [file.notebook.stamp.get("assignment") for file in files if file.notebook]
+    if len(meant) > 1 and None not in meant and assignment not in meant:
+        raise ValueError(f"These are notebooks of {meant[0]!r:.40}, not of {assignment}.")
+
+
+def note_copies(submissions: list[Submission]) -> None:
+    alike = defaultdict(list)
+    for submission in submissions:
+        if submission.notebook:
+            alike[tuple(cell.source for cell in submission.notebook.cells)].append(submission)
+    for group in alike.values():
+        for submission in group if len(group) > 1 else []:
+            submission.notes.append(
+                f"Duplicate notebook: {len(group)} students handed in this one."
+            )

@@ -1,0 +1,1 @@
+"""What the instructor types, and the grades and feedback that follow."""

@@ -1,0 +1,124 @@
+"""The gradebook. Each run writes it afresh, so what was typed in it is first taken in."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from nlc_course.grading import formats, sheets
+from nlc_course.grading.marks.grades import Grade
+from nlc_course.grading.marks.marking import LATE, SHEET, Sheet, may_be
+from nlc_course.grading.sheets import number
+
+BOOK = "gradebook.csv"
+AS_WRITTEN = "results/gradebook.written"
+FIRST = ["id", "name", "status"]
+LAST = ["total", "unmarked", "notes", "format", "late", "penalty", "out_of", "file"]
+
+Line = dict[str, str]
+
+
+def lines(path: Path) -> list[Line]:
+    if not path.exists():
+        return []
+    table = sheets.read(path, lambda table: table.has("id"), "a header row with the column id")
+    header = [cell.strip() or f"column {n + 1}" for n, cell in enumerate(table.rows[table.top])]
+    return [dict(zip(header, row.cells, strict=True)) for row in table.body()]
+
+
+def is_edited(out: Path) -> bool:
+    book, copy = out / BOOK, out / AS_WRITTEN
+    return book.exists() and not (copy.exists() and copy.read_bytes() == book.read_bytes())
+
+
+def same(one: str, other: str) -> bool:
+    """But for what saving from a spreadsheet changes."""
+    one, other = (" ".join(text.split()).lstrip("'") for text in (one, other))
+    return one == other or (number(one) is not None and number(one) == number(other))
+
+
+def edits(out: Path) -> Iterator[tuple[str, str, str]]:
+    """The id, column and text of each cell that was typed since the gradebook was written."""
+    written = lines(out / AS_WRITTEN)
+    for line in lines(out / BOOK) if is_edited(out) else []:
+        id = line.get("id", "").strip()
+        found = [each for each in written if id and may_be(id, each["id"])]
+        if len(found) > 1:
+            found = [each for each in found if same(each["name"], line.get("name", ""))]
+        before = found[0] if len(found) == 1 else {"id": id}
+        for column, text in line.items():
+            if column != "id" and not same(text, before.get(column, "")):
+                yield before["id"], column, text
+
+
+def take_in_edits(out: Path, sheet: Sheet) -> tuple[dict[str, Line], list[str]]:
+    """Move typed marks to the marking sheet. Gives the added columns by id, and what to report."""
+    students, said = {student.id: student for student in sheet.students}, []
+    written = lines(out / AS_WRITTEN)
+    columns = list(written[0]) if written else [*FIRST, *LAST]
+    questions, added = columns[len(FIRST) : columns.index("total")], dict[str, Line]()
+    for line in written:
+        ours = {*FIRST, *questions, *LAST}
+        added[line["id"]] = {column: text for column, text in line.items() if column not in ours}
+    for id, column, text in edits(out):
+        question, what = LATE if column == "penalty" else column, f"{id}: {column} = {text!r}"
+        if id in added and column not in (*FIRST, *questions, *LAST):
+            added[id][column] = text
+        elif id in students and text.strip() and column in (*questions, "penalty"):
+            if not (marked := sheet.typed(id, question).mark):
+                sheet.add(
+                    students[id], question, mark=text.strip(), comment="Set by the instructor."
+                )
+                said.append(f"{what}, typed in {BOOK}, is now a row of {SHEET}.")
+            elif not same(marked, text):
+                raise ValueError(f"{BOOK} has {what}, and {SHEET} has {marked}. Make them agree.")
+        else:
+            said.append(f"{what}, typed in {BOOK}, cannot count. Type marks in {SHEET}.")
+    return added, said
+
+
+def line_of(grade: Grade) -> dict[str, object]:
+    """None is an empty cell."""
+    return {
+        "id": grade.submission.student.id,
+        "name": grade.submission.student.name,
+        "status": grade.status,
+        **grade.points,
+        "total": grade.total,
+        "unmarked": len(grade.unmarked) if grade.result or grade.points else None,
+        "notes": " ".join(grade.notes),
+        "format": formats.FORMAT,
+        "late": "yes" if grade.late else None,
+        "penalty": grade.penalty or None,
+        "out_of": grade.out_of,
+        "file": grade.submission.file,
+    }
+
+
+def write(out: Path, grades: list[Grade], added: dict[str, Line]) -> list[str]:
+    """Returns whose marks have changed since the last run."""
+    before = {line["id"]: line for line in lines(out / AS_WRITTEN)}
+    questions = list({q: None for grade in grades for q in grade.submission.outline.points})
+    own = list({column: None for line in added.values() for column in line})
+    ours = [*FIRST, *questions, *LAST]
+    after = [
+        {column: sheets.shown(line.get(column)) for column in ours} for line in map(line_of, grades)
+    ]
+    rows = [
+        [*line.values(), *(added.get(line["id"], {}).get(c, "") for c in own)] for line in after
+    ]
+    changes = (
+        [f"{BOOK} had been edited, and is kept as {formats.back_up(out / BOOK).name}."]
+        if is_edited(out)
+        else []
+    )
+    for name in (BOOK, AS_WRITTEN):
+        sheets.Table(out / name, [[*ours, *own], *rows]).save()
+
+    for line in after if before else []:
+        old = before.pop(line["id"], {})
+        moved = [
+            f"{column} from {old.get(column) or 'none'} to {line[column] or 'none'}"
+            for column in (*questions, "penalty", "total")
+            if not same(old.get(column, ""), line[column])
+        ]
+        changes += [f"Changed: {line['id']}, {'; '.join(moved)}."] if moved else []
+    return changes + [f"Changed: {id} is no longer on the roster." for id in before]

@@ -1,0 +1,200 @@
+"""The marking sheet: written answers go out, and all that the instructor decides comes back.
+
+Rows are only ever added to it. A cell that the instructor typed is never changed.
+"""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from nlc_course.grading import formats, sheets
+from nlc_course.grading.intake import answers, names
+from nlc_course.grading.intake.roster import ROUNDED, Student, folded
+from nlc_course.grading.intake.submissions import Submission
+from nlc_course.grading.sheets import Row, Table, shown
+
+SHEET = "marking.csv"
+COLUMNS = ["id", "name", "question", "out_of", "mark", "comment", "attention", "answer", "ref"]
+# Our rows are known by their ref, which no spreadsheet rewrites as it does an id such as 007.
+REF = re.compile(r"v1/(?P<assignment>[^/]+)/(?P<question>[^/]+)/(?P<id>[^/]+)/(?P<digest>\w+)")
+LATE, FILE, DATA = "late", "file", "data"  # in the question's column, these are no question
+PENALTY = re.compile(r"'?[-−]?\s*([\d.,]+)\s*(%?)")
+CHANGED = "The answer changed after it was marked. Check the mark, then clear this cell."
+MAX_CHARACTERS = 4000
+
+Place = tuple[str, str]  # an id and a question
+
+
+@dataclass(frozen=True)
+class Typed:
+    """All that the sheet says of one student's question."""
+
+    mark: str = ""
+    comment: str = ""
+    attention: str = ""
+    where: str = ""
+
+
+class Sheet:
+    def __init__(self, out: Path, assignment: str, students: list[Student]) -> None:
+        path, self.assignment, self.students = out / SHEET, assignment, students
+        self.table, self.changed = Table(path, [list(COLUMNS)]), not path.exists()
+        if path.exists():
+            for other in (path.with_suffix(suffix) for suffix in (".xlsx", ".xls", ".ods")):
+                if other.exists() and other.stat().st_mtime > path.stat().st_mtime:
+                    raise ValueError(f"{other} is newer than {SHEET}. Save it as {SHEET}, in CSV.")
+            wanted = "a header row with the columns mark and ref"
+            self.table = sheets.read(path, lambda table: table.has("mark", "ref"), wanted)
+        for heading in COLUMNS:
+            if not self.table.has(heading.replace("_", "")):
+                self.table.widen(heading)
+            self.table.column(heading.replace("_", ""))  # there must be only one
+        self.ours: dict[Place, Row] = {}
+        self.rows: dict[Place, list[Row]] = {}
+        self.remarks: list[str] = []
+        for row in self.table.body():
+            if place := self.place_of(row):
+                self.rows.setdefault(place, []).append(row)
+
+    def place_of(self, row: Row) -> Place | None:
+        if version := re.match(r"v(\d+)/", row["ref"]):
+            formats.check(int(version[1]), row.where)
+        question = row["question"]
+        if ref := REF.fullmatch(row["ref"]):
+            if ref["assignment"] != self.assignment:
+                raise ValueError(f"{row.where} belongs to another assignment. Choose a new folder.")
+            # A row that was copied and then changed means what it shows.
+            if question in ("", ref["question"]) and may_be(row["id"].lstrip("'"), ref["id"]):
+                self.ours.setdefault((ref["id"], ref["question"]), row)
+                return ref["id"], ref["question"]
+        found = self.students_in(row)
+        if not found and not question and not (row["id"] and row["mark"] and row["name"]):
+            self.remarks.append(f"{row.where} names no student. It is kept, and counts for no one.")
+            return None
+        if len(found) != 1:
+            fits = " or ".join(student.id for student in found) or "no one on the roster"
+            raise ValueError(
+                f"{row.where} may mean {fits}. Give the id and the name of one student."
+            )
+        question = question.lower() if question.lower() in (LATE, FILE, DATA) else question
+        return found[0].id, re.sub(r"^(?:[Qq](?:uestion)? ?)?(?=\d+$)", "q", question)
+
+    def students_in(self, row: Row) -> list[Student]:
+        id, name = row["id"].lstrip("'"), row["name"]
+        found = [student for student in self.students if may_be(id, student.id)]
+        if name:
+            return [student for student in found if names.alike(student.name, name)]
+        return found if id else []
+
+    def typed(self, id: str, question: str) -> Typed:
+        rows = self.rows.get((id, question), [])
+        marked = [row for row in rows if row["mark"]]
+        if len({row["mark"] for row in marked}) > 1:
+            raise ValueError(f"{marked[1].where} repeats {question} of {id}. Keep one mark.")
+        said = (" ".join(filter(None, (row[c] for row in rows))) for c in ("comment", "attention"))
+        first = (marked or rows)[:1]
+        return Typed(marked[0]["mark"] if marked else "", *said, *(row.where for row in first))
+
+    def marks(self, submission: Submission) -> dict[str, float]:
+        """The marks of written answers, and those that stand in place of the tests'."""
+        id, outline, found = submission.student.id, submission.outline, {}
+        for question in (question for whose, question in self.rows if whose == id):
+            typed = self.typed(id, question)
+            if question in (LATE, FILE, DATA) or not (typed.mark or typed.comment):
+                continue
+            if question not in outline.points:
+                raise ValueError(
+                    f"{typed.where}: the question {question!r} is not one of "
+                    f"{', '.join([*outline.points, LATE, FILE, DATA])}."
+                )
+            if not typed.mark:
+                continue
+            mark, most = sheets.number(typed.mark), outline.points[question]
+            if mark is None or mark > most:
+                fault = f"the mark {typed.mark!r} is not a number from 0 to {most:g}."
+                raise ValueError(f"{typed.where}: {fault}")
+            if question not in outline.written:
+                if "+" in typed.mark:
+                    raise ValueError(f"{typed.where}: type the new mark, not the points to add.")
+                give_reason(typed)
+            found[question] = mark
+        return found
+
+    def penalty(self, id: str, earned: float) -> float:
+        """Points, or a percentage of those earned. It takes no total below 0."""
+        typed = self.typed(id, LATE)
+        if not typed.mark:
+            return 0.0
+        found = PENALTY.fullmatch(typed.mark)
+        if not found or (size := sheets.number(found[1])) is None:
+            raise ValueError(f"{typed.where}: a penalty is like 5 or 10%, not {typed.mark!r}.")
+        give_reason(typed)
+        return round(min(earned, size * earned / 100 if found[2] else size), 2)
+
+    def add(self, student: Student, question: str, **cells: str) -> Row:
+        row = self.table.add()
+        self.rows.setdefault((student.id, question), []).append(row)
+        self.fill(row, id=student.id, name=student.name, question=question, **cells)
+        return row
+
+    def fill(self, row: Row, **cells: str) -> None:
+        self.changed = True
+        for heading, text in cells.items():
+            row.cells[row.columns[heading]] = shown(text)
+
+    def ask(self, submissions: list[Submission]) -> None:
+        """Add the answers that are new or changed, question by question, and the late students."""
+        texts = [
+            (list(s.outline.points).index(question), s, question, answers.as_text(cells))
+            for s in submissions
+            if s.notebook
+            for question, cells in answers.written(s.notebook, s.outline).items()
+        ]
+        for _, submission, question, text in sorted(texts, key=lambda each: each[0]):
+            student, text = submission.student, text or "(No answer was found.)"
+            ref = self.ref(student, question, text)
+            row = self.ours.get((student.id, question))
+            if row and row["ref"] != ref and self.typed(student.id, question).mark:
+                self.fill(
+                    row, attention=f"{row['attention'].replace(CHANGED, '')} {CHANGED}".strip()
+                )
+            if not row or row["ref"] != ref:
+                row = row or self.add(student, question)
+                most = f"{submission.outline.points[question]:g}"
+                self.fill(row, outof=most, answer=one_line(text), ref=ref)
+        for student in (s.student for s in submissions if s.late):
+            if (student.id, LATE) not in self.rows:
+                ref = self.ref(student, LATE, "")
+                self.add(student, LATE, comment="Handed in late.", ref=ref)
+
+    def ref(self, student: Student, question: str, answer: str) -> str:
+        digest = hashlib.sha256(answer.encode(errors="replace")).hexdigest()[:8]
+        return f"v1/{self.assignment}/{question}/{student.id}/{digest}"
+
+    def save(self) -> None:
+        """Without a change, the file is not touched. With one, a copy of it is kept."""
+        if not self.changed:
+            return
+        for (id, _), row in self.ours.items():  # undo what a spreadsheet did to our own cells
+            self.fill(row, id=id, name=row["name"], answer=row["answer"])
+        if self.table.path.exists():
+            formats.back_up(self.table.path)
+        self.table.save()
+
+
+def may_be(cell: str, id: str) -> bool:
+    """Whether a cell is empty, or could be this id after a spreadsheet has saved it."""
+    shortened = id.isdecimal() and cell == str(int(id))
+    rounded = bool(ROUNDED.fullmatch(cell)) and id.isdigit()
+    return not cell or folded(cell) == folded(id) or shortened or rounded
+
+
+def give_reason(typed: Typed) -> None:
+    if not typed.comment:
+        raise ValueError(f"{typed.where}: give the reason under comment. The student will read it.")
+
+
+def one_line(text: str) -> str:
+    line = formats.printable(" | ".join(filter(None, map(str.strip, text.splitlines()))))
+    return line[:MAX_CHARACTERS] + (" (More in answers.html.)" if line[MAX_CHARACTERS:] else "")

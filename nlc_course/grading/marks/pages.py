@@ -1,0 +1,129 @@
+"""Notebook cells as HTML that stands alone. What a student wrote stays text, and loads nothing."""
+
+import re
+from collections.abc import Iterable
+from html import escape
+from typing import Any
+from urllib.parse import quote
+from xml.etree.ElementTree import tostring
+
+from latex2mathml.converter import convert_to_element
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath.index import dollarmath_plugin
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from nlc_course.grading.intake.notebooks import Cell, Notebook
+from nlc_course.grading.running.job import Result, cell_name
+
+MAX_TEXT = 20_000  # characters of one cell, or of its outputs
+IMAGES = ("image/png", "image/jpeg", "image/gif")
+COLOURS = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
+STYLE = """
+body { max-width: 52em; margin: auto; padding: 1em; font: 16px/1.5 sans-serif; color: #1a1a1a;
+  background: white; overflow-wrap: anywhere }
+pre { white-space: pre-wrap; margin: 0; padding: .5em; font-size: 14px }
+img { max-width: 100% } .math.block { overflow-x: auto }
+table { border-collapse: collapse } th, td { border-bottom: 1px solid #ccc; padding: .2em .8em;
+  text-align: left }
+.cell { margin: 1em 0 } .highlight { background: #f5f5f5 } small { color: #555 }
+.error { background: #fde8e8 } .comment { white-space: pre-wrap }
+.box { border-left: 5px solid #0072B2; background: #e8f2f9; padding: .1em 1em; margin: 1em 0 }
+.short { border-color: #D55E00; background: #fdf1e7 }
+"""
+
+
+def page(title: str, parts: Iterable[str]) -> str:
+    return "\n".join([
+        '<!doctype html><html lang="en"><meta charset="utf-8">',
+        '<meta http-equiv="Content-Security-Policy" '
+        "content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">",
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        f"<title>{escape(title)}</title>",
+        f"<style>{HtmlFormatter().get_style_defs('.highlight')}{STYLE}</style>",
+        *parts,
+        "",
+    ])  # fmt: skip
+
+
+def formula(tex: str, options: dict[str, Any]) -> str:
+    try:
+        tree = convert_to_element(tex, display="block" if options["display_mode"] else "inline")
+        for element in tree.iter():
+            element.attrib.pop("href", None)
+            element.attrib.pop("style", None)
+        # The tree holds its symbols as character references, which must not be escaped again.
+        return tostring(tree, encoding="unicode").replace("&amp;#x", "&#x")
+    except Exception:  # the parser has an error of its own for each fault
+        return escape(tex)
+
+
+MARKDOWN = MarkdownIt("js-default").use(
+    dollarmath_plugin, renderer=formula, allow_labels=False, allow_digits=False, double_inline=True
+)
+
+
+def prose(text: str, attachments: dict[str, Any] | None = None) -> str:
+    """Markdown, with the pictures that were pasted into it."""
+    text = cut(text)
+    for name, bundle in (attachments or {}).items():
+        for spelling in {name, quote(name)}:
+            text = text.replace(f"(attachment:{spelling})", f"({address(bundle)})")
+    return MARKDOWN.render(text)
+
+
+def address(bundle: Any) -> str:
+    """Of the picture among a result's forms, if it has one."""
+    bundle = bundle if isinstance(bundle, dict) else {}
+    if kind := next((kind for kind in IMAGES if kind in bundle), None):
+        return f"data:{kind};base64,{re.sub(r'[^A-Za-z0-9+/=]', '', joined(bundle[kind]))}"
+    if svg := joined(bundle.get("image/svg+xml")):  # as an <img>, it runs no script
+        return f"data:image/svg+xml,{quote(svg, errors='replace')}"
+    return ""
+
+
+def joined(text: Any) -> str:
+    return "".join(map(str, text)) if isinstance(text, list) else str(text or "")
+
+
+def cut(text: str, most: int = MAX_TEXT) -> str:
+    return text if len(text) <= most else f"{text[:most]}\n… (cut here)"
+
+
+def outputs(saved: list[Any]) -> str:
+    parts, room = [], MAX_TEXT
+    for output in (each for each in saved if isinstance(each, dict)):
+        data = output["data"] if isinstance(output.get("data"), dict) else {}
+        if source := address(data):
+            parts.append(f'<img alt="A picture that the cell drew" src="{source}">')
+        elif room > 0:
+            failed = f"{output['ename']}: {output.get('evalue')}" if "ename" in output else ""
+            text = failed or joined(output.get("text") or data.get("text/plain"))
+            style = ' class="error"' if failed else ""
+            parts.append(f"<pre{style}>{escape(cut(COLOURS.sub('', text), room))}</pre>")
+            room -= len(text)
+    return "".join(parts)
+
+
+def shown(notebook: Notebook, n: int, result: Result | None, cell: Cell | None = None) -> str:
+    """Cell ``n``, or the given part of it, with its saved outputs or else those of grading."""
+    cell, result = cell or notebook.cells[n], result or Result()
+    if cell.kind == "markdown":
+        return prose(cell.source, cell.attachments)
+    if cell.kind != "code":
+        return f"<pre>{escape(cut(cell.source))}</pre>"
+    name = cell_name(sum(each.kind == "code" for each in notebook.cells[:n]))
+    if cell.is_setup:
+        parts = [f"<small>{name} came with the handout, and is left out here.</small>"]
+    else:
+        code = highlight(cut(cell.source), PythonLexer(), HtmlFormatter())
+        parts = [
+            f"<small>{name}</small>",
+            code,
+            outputs(cell.outputs or result.outputs.get(name, [])),
+        ]
+    troubles = [result.errors[name]] if name in result.errors else []
+    troubles += [stop for stop in result.stops if stop.startswith(f"{name} ")]
+    parts += [f'<pre class="error">In grading: {escape(text)}</pre>' for text in troubles]
+    return f'<div class="cell">{"".join(parts)}</div>'

@@ -1,0 +1,68 @@
+"""Canvas's grade import. The form follows lib/gradebook_importer.rb in its source."""
+
+import re
+from pathlib import Path
+
+from nlc_course.grading import sheets
+from nlc_course.grading.intake import names
+from nlc_course.grading.marks.grades import Grade
+from nlc_course.grading.sheets import Row, Table, shown
+
+ASSIGNMENT = re.compile(r"(.*) \((\d+)\)")  # its title and number, in an export's heading
+
+
+def titles(export: Table) -> list[str]:
+    return [cell for cell in export.rows[export.top] if ASSIGNMENT.fullmatch(cell)]
+
+
+def column_for(assignment: str, export: Table, chosen: str | None) -> str | None:
+    """The heading that is named or, for hw1, the one that says hw1, HW 1 or Homework 1."""
+    if chosen:
+        fits = [t for t in titles(export) if chosen in (t, *ASSIGNMENT.findall(t)[0])]
+    else:
+        wanted = re.sub(r"^hw(?=\d)", r"(?:hw|homework) ?0?", re.escape(assignment.lower()))
+        spelled = {t: " ".join(names.words(ASSIGNMENT.findall(t)[0][0])) for t in titles(export)}
+        fits = [title for title, text in spelled.items() if re.search(rf"\b{wanted}\b", text)]
+    if len(fits) != 1 and (fits or chosen):
+        raise ValueError(
+            f"{export.path} has {len(fits) or 'no'} columns for {chosen or assignment}. Name one "
+            f"with --column: {', '.join(map(repr, fits or titles(export)))}."
+        )
+    return fits[0] if fits else None
+
+
+def write_grades(
+    path: Path, assignment: str, grades: dict[str, Grade], export: Table | None, column: str | None
+) -> list[str]:
+    """``grades`` is by Canvas's number. Others get no row: a blank erases a mark."""
+    header, rows, said = ["Student", "ID", "Section"], dict[str, Row](), []
+    points = max(grade.out_of for grade in grades.values())
+    if export:
+        header = export.rows[export.top][: export.column("section") + 1]
+        rows = {row["id"]: row for row in export.body()}
+    if export and column:
+        at = export.rows[export.top].index(column)
+        possible = (row.cells[at] for row in export.body() if "Points Possible" in row.cells[0])
+        worth = sheets.number(next(possible, "").strip())
+        if worth and worth != points:
+            said.append(f"{column} is worth {worth:g} in Canvas, so the totals are scaled to that.")
+            points = worth
+        excused = {n for n, row in rows.items() if row.cells[at].strip().upper() == "EX"} & {
+            *grades
+        }
+        said += [f"{grades[n].submission.student.id} stays excused in Canvas." for n in excused]
+        grades = {number: grade for number, grade in grades.items() if number not in excused}
+    else:
+        said.append(
+            f"Canvas will ask which assignment {assignment!r} is. To be spared that, give an export "
+            "that has the assignment as --roster or --sheet, and its title as --column."
+        )
+    blank = [""] * (len(header) - 1)
+    table = [[*header, column or assignment], ["    Points Possible", *blank, shown(points)]]
+    for number, grade in grades.items():
+        own = {"Student": grade.submission.student.name, "ID": number}
+        cells = rows[number].cells if number in rows else [own.get(h, "") for h in header]
+        total = (grade.total or 0) * points / (grade.out_of or 1)
+        table.append([*map(shown, cells[: len(header)]), shown(total)])
+    Table(path, table).save()
+    return said

@@ -1,0 +1,162 @@
+"""An autograder for Gradescope: the same grader, packed with one assignment and its seed."""
+
+import json
+import sys
+import threading
+import zipfile
+from dataclasses import asdict, replace
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import nlc
+import nlc_course
+from nlc._installed import shipped
+from nlc_course.extras import EXTRAS
+from nlc_course.grading import formats
+from nlc_course.grading.authoring import master
+from nlc_course.grading.authoring.variants import Variants
+from nlc_course.grading.intake import answers, files, names
+from nlc_course.grading.intake.matching import Upload
+from nlc_course.grading.intake.roster import Student, folded
+from nlc_course.grading.intake.submissions import Chooser, Submission
+from nlc_course.grading.marks.grades import tested_points
+from nlc_course.grading.running import processes
+from nlc_course.grading.running.job import Result
+from nlc_course.grading.running.results import job_for
+from nlc_course.grading.running.supervisor import Limits, Supervisor
+from nlc_course.grading.secret import Seed
+
+LIBRARIES = f"numpy scipy autograd matplotlib {EXTRAS['coursework']}"
+SECONDS = 480  # by the clock. Gradescope stops at 600 by default, and then gives 0.
+
+UNUSED = {"__pycache__", "_datasets", "_chapters", "book"}  # folders that are not packed
+
+SETUP = """#!/usr/bin/env bash
+set -euo pipefail
+apt-get update
+apt-get install -y python3-venv
+# The image's own Python may be too old, so uv fetches the one that made this file.
+python3 -m venv /opt/uv
+/opt/uv/bin/pip install uv
+/opt/uv/bin/uv venv --python {python} /opt/nlc
+/opt/uv/bin/uv pip install --python /opt/nlc/bin/python -r /autograder/source/requirements.txt
+"""
+
+RUN = """#!/usr/bin/env bash
+set -euo pipefail
+root="${AUTOGRADER_ROOT:-/autograder}"
+cd "$root/source"
+export PYTHONPATH="$root/source"
+exec "${AUTOGRADER_PYTHON:-/opt/nlc/bin/python}" -m nlc_course.grading.platforms.gradescope "$root"
+"""
+
+
+def export(
+    assignment: master.Assignment, seed: Seed, students: list[Student], limits: Limits, out: Path
+) -> None:
+    settings = {
+        "format": formats.FORMAT,
+        "assignment": assignment.name,
+        "seed": seed.value.hex(),  # of this assignment alone: the secret stays at home
+        "limits": asdict(limits),
+        "roster": [[student.id, student.name, *sorted(student.aliases)] for student in students],
+    }
+    texts = {
+        "setup.sh": SETUP.format(python="{}.{}".format(*sys.version_info)),
+        "run_autograder": RUN,
+        "requirements.txt": "".join(f"{name}=={version(name)}\n" for name in LIBRARIES.split()),
+        "settings.json": json.dumps(settings),
+    }
+    path = out / f"{assignment.name}-autograder.zip"
+    out.mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in texts.items():
+            member = zipfile.ZipInfo(name)
+            member.external_attr = (0o100755 if text.startswith("#!") else 0o100644) << 16
+            archive.writestr(member, text)
+        archive.write(assignment.path, f"coursework/{assignment.path.name}")
+        for package in (Path(nlc.__file__).parent, Path(nlc_course.__file__).parent):
+            for file in sorted(package.rglob("*")):
+                name = file.relative_to(package.parent).as_posix()
+                if file.is_file() and not UNUSED & set(name.split("/")):
+                    archive.write(file, name)
+        for file in sorted(shipped("datasets").glob("*.csv")):
+            archive.write(file, f"nlc/_datasets/{file.name}")
+    print(f"Wrote {path}. It holds the solutions and the hidden tests: keep it from the class.")
+
+
+def student_of(user: dict[str, Any], roster: list[Student]) -> Student | None:
+    """By Gradescope's student ID or email address and, failing those, by a name on the roster."""
+    sid, email, name = (str(user.get(field) or "").strip() for field in ("sid", "email", "name"))
+    ids = {folded(id) for id in (sid, email, email.partition("@")[0]) if id}
+    if not roster:
+        return Student(sid or email, name, aliases=frozenset(ids)) if ids else None
+    found = [student for student in roster if folded(student.id) in (folded(sid), folded(email))]
+    found = found or [student for student in roster if ids & {folded(student.id), *student.aliases}]
+    found = found or [student for student in roster if names.same(student.name, name)]
+    return found[0] if len(found) == 1 else None
+
+
+def ungraded(why: str) -> dict[str, Any]:
+    """Gradescope requires a score, so this one says that it is not a mark."""
+    return {"score": 0, "output": f"Not graded, so this 0 is not your mark. {why}"}
+
+
+def report(assignment: master.Assignment, submission: Submission, result: Result) -> dict[str, Any]:
+    assert submission.notebook
+    asked, tests = submission.outline.points, []
+    points = tested_points(assignment, asked, result)
+    written = answers.written(submission.notebook, submission.outline)
+    for question in asked:
+        test: dict[str, Any] = {"name": question, "score": points.get(question, 0)}
+        if question in written:  # its points are given in Gradescope, not here
+            text = answers.as_text(written[question]) or "(No answer was found.)"
+            test |= {"name": f"{question}, to be marked by hand", "max_score": 0, "output": text}
+        else:
+            hints = result.hints.get(question, ["Not graded: no test reached it."])
+            test |= {"max_score": asked[question], "output": "\n".join(hints)}
+        tests.append(test)
+    if troubles := result.troubles:
+        tests.append({"name": "Errors", "score": 0, "max_score": 0, "output": "\n".join(troubles)})
+    return {
+        "score": round(sum(points.values()), 2),
+        "output": " ".join([f"Received {submission.file}.", *submission.notes]),
+        # Shown at once, the hidden tests could be probed by handing in again and again.
+        "tests": [test | {"visibility": "after_published"} for test in tests],
+    }
+
+
+def run(root: Path) -> None:
+    """results.json is valid from the start, and gains each mark as it is known."""
+
+    def write(content: dict[str, Any]) -> None:
+        formats.write(root / "results/results.json", json.dumps(content))
+
+    write(ungraded("Grading stopped before its end. Tell your instructor."))
+    settings = json.loads((root / "source/settings.json").read_bytes())
+    roster = [Student(id, name, aliases=frozenset(more)) for id, name, *more in settings["roster"]]
+    users = json.loads((root / "submission_metadata.json").read_bytes()).get("users") or []
+    if len(users) != 1 or not (student := student_of(users[0], roster)):
+        return write(ungraded("Your id could not be found. Tell your instructor."))
+    assignment = master.load(settings["assignment"], root / "source/coursework")
+    seed = Seed(bytes.fromhex(settings["seed"]))
+    uploads = list(map(Upload, files.read(root / "submission")))
+    submission = Chooser(assignment, seed, roster).submission(student, uploads)
+    if not submission.notebook:
+        return write(ungraded(" ".join(["No notebook was read.", *submission.notes])))
+
+    def update(result: Result) -> None:
+        write(report(assignment, submission, result))
+
+    variants, limits = Variants(assignment, seed), Limits(**settings["limits"])
+    job = job_for(assignment, variants, submission.data_id, submission.notebook, submission.outline)
+    update(Supervisor(replace(job, shown=[]), limits, threading.Event(), SECONDS, update).run())
+    return None
+
+
+if __name__ == "__main__":
+    try:
+        run(Path(sys.argv[1]))
+    finally:
+        processes.end_fork_server()

@@ -1,0 +1,1 @@
+"""Run a notebook and its tests, within limits."""

@@ -1,0 +1,80 @@
+"""What a worker is given, and what comes of it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from nlc_course.grading.formats import printable
+
+
+@dataclass(frozen=True)
+class Test:
+    __test__ = False  # not one of pytest's
+
+    name: str
+    source: str  # a function's definition
+    hidden: bool
+    points: float
+
+
+@dataclass(frozen=True)
+class Job:
+    cells: list[str]
+    ours: list[int]
+    """The cells that set ``given`` and ``grader``. The worker has its own of both."""
+    shown: list[int]
+    """The cells whose outputs are wanted, because the notebook was saved without them."""
+    ends: dict[str, int]
+    """The last cell under each question."""
+    helpers: str
+    tests: dict[str, list[Test]]
+    """For each question that is still to be graded."""
+    given: dict[str, Any]
+    key: dict[str, Any]
+    in_place: bool = False
+    """Whether to test each question where it stands, rather than after the last cell."""
+    skipped: frozenset[tuple[int, int]] = frozenset()
+    """The cell and number of each statement that had to be stopped."""
+    candid: bool = False
+    """Whether a hint may quote any error of a hidden test. That is for the instructor."""
+
+
+@dataclass
+class Result:
+    points: dict[str, float] = field(default_factory=dict)
+    """A question that was never reached has no entry."""
+    hints: dict[str, list[str]] = field(default_factory=dict)
+    errors: dict[str, str] = field(default_factory=dict)
+    """Each cell's first, by ``cell_name``."""
+    stops: list[str] = field(default_factory=list)
+    timed_out: bool = False
+    in_place: list[str] = field(default_factory=list)
+    """The questions that did better where they stand than at the end."""
+    outputs: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
+    """As a notebook holds them, by ``cell_name``."""
+
+    @property
+    def troubles(self) -> list[str]:
+        return [*self.stops, *(f"{cell}: {error}" for cell, error in self.errors.items())]
+
+    def record(self, kind: str, *content: Any) -> None:
+        """Take in one of the worker's messages."""
+        if kind == "question":
+            question, points, hints, answered = content
+            before = self.points.get(question, -1.0)
+            if points > before >= 0:
+                self.in_place = list(dict.fromkeys([*self.in_place, question]))
+            if points > before or (points == before and answered):
+                self.points[question], self.hints[question] = points, hints
+        elif kind == "error":
+            self.errors.setdefault(cell_name(content[0]), printable(content[1]))
+        elif kind == "outputs":
+            self.outputs[cell_name(content[0])] = content[1]
+
+    def short(self, job: Job) -> dict[str, list[Test]]:
+        """The tests of the questions that were reached, and lack points."""
+        most = {q: sum(test.points for test in tests) for q, tests in job.tests.items()}
+        return {q: job.tests[q] for q in most if self.points.get(q, most[q]) < most[q] - 1e-9}
+
+
+def cell_name(index: int) -> str:
+    return f"Code cell {index + 1}"

@@ -1,0 +1,95 @@
+"""Each notebook's result: kept from an earlier run if nothing has changed, or else made afresh."""
+
+import hashlib
+import json
+import sys
+import threading
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from dataclasses import asdict, replace
+from functools import cache
+from importlib.metadata import distributions
+from pathlib import Path
+
+from tqdm import tqdm
+
+from nlc_course.grading import formats
+from nlc_course.grading.authoring.master import Assignment
+from nlc_course.grading.authoring.outline import Outline
+from nlc_course.grading.authoring.variants import Variants, packed
+from nlc_course.grading.intake.answers import sections
+from nlc_course.grading.intake.notebooks import Notebook
+from nlc_course.grading.running import processes
+from nlc_course.grading.running.job import Job, Result
+from nlc_course.grading.running.supervisor import Limits, Supervisor
+
+
+def job_for(
+    assignment: Assignment, variants: Variants, id: str, notebook: Notebook, outline: Outline
+) -> Job:
+    placed = zip(notebook.cells, sections(notebook, outline), strict=True)
+    code = [(cell, question) for cell, question in placed if cell.kind == "code"]
+    asked = set(outline.points) - set(outline.written)
+    return Job(
+        cells=[cell.source for cell, _ in code],
+        ours=[n for n, (cell, _) in enumerate(code) if cell.is_setup],
+        shown=[n for n, (cell, _) in enumerate(code) if not cell.outputs],
+        ends={question: n for n, (_, question) in enumerate(code) if question in asked},
+        helpers=assignment.helpers,
+        tests={q.name: q.tests for q in assignment.questions if q.tests and q.name in asked},
+        given=variants.given(id),
+        key=variants.key(id),
+    )
+
+
+@cache
+def installed() -> list[str]:
+    return sorted(f"{each.name} {each.version}" for each in distributions())
+
+
+def digest(job: Job, limits: Limits) -> str:
+    """Of all that a result depends on. Installing a library that a student used is a change."""
+    plain: dict[str, object] = asdict(replace(job, given={}, key={})) | {"skipped": []}
+    inputs = [plain, packed(job.given), packed(job.key), asdict(limits), installed()]
+    return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()
+
+
+def read(path: Path) -> tuple[str, Result | None]:
+    """A stored result, after the digest of what it was made from."""
+    content = formats.stored(path)
+    try:
+        return content["digest"], Result(**content["result"])
+    except (KeyError, TypeError):
+        return "", None
+
+
+def run_all(jobs: dict[str, Job], folder: Path, limits: Limits, at_once: int) -> dict[str, Result]:
+    digests, results = {id: digest(job, limits) for id, job in jobs.items()}, dict[str, Result]()
+    for id in jobs:
+        made_from, result = read(folder / f"{id}.json")
+        if result and made_from == digests[id]:
+            results[id] = result
+    waiting, stop = [id for id in jobs if id not in results], threading.Event()
+    if results:
+        print(f"Kept {len(results)} results from an earlier run.", file=sys.stderr)
+    if not waiting:
+        return results
+    print(f"Running {len(waiting)} notebooks. Their code has your rights.", file=sys.stderr)
+
+    def run(id: str) -> None:
+        results[id] = Supervisor(jobs[id], limits, stop).run()
+        formats.store(folder / f"{id}.json", {"digest": digests[id], "result": asdict(results[id])})
+
+    pool = ThreadPoolExecutor(at_once)
+    try:
+        futures = {pool.submit(run, id) for id in waiting}
+        with tqdm(desc="Grading", total=len(futures), unit="notebook") as bar:
+            while futures:  # on Windows, Ctrl-C cannot end a wait that has no time-out
+                done, futures = wait(futures, 0.02, FIRST_COMPLETED)
+                for future in done:
+                    future.result()
+                    bar.update()
+    finally:
+        stop.set()
+        pool.shutdown(cancel_futures=True)
+        processes.end_fork_server()
+    return results

@@ -1,0 +1,55 @@
+"""A cell as statements that run one by one, so that a failure costs no more than its own."""
+
+import ast
+import copy
+import re
+from collections.abc import Callable, Iterator
+
+WRAPPER = re.compile(r"\A\s*%%(time|capture)\b.*")  # these run the cell as it is
+START = re.compile(r"^(?![\s#)\]}]|(?:else|elif|except|finally)\b)(?=.)", re.MULTILINE)
+MAX_PIECES = 200  # of a cell that does not parse whole
+
+
+def statements(source: str, translate: Callable[[str], str]) -> Iterator[ast.stmt | SyntaxError]:
+    for found in parsed(translate(WRAPPER.sub("", source))):
+        if isinstance(found, ast.Import | ast.ImportFrom):  # each name may fail alone
+            for name in found.names:
+                alone = copy.copy(found)
+                alone.names = [name]
+                yield alone
+        else:
+            yield found
+
+
+def parsed(code: str) -> Iterator[ast.stmt | SyntaxError]:
+    """A cell may not parse here and yet have run for the student, under a newer Python.
+
+    >>> [type(s).__name__ for s in parsed("a = 1\\nb = = 2\\ndef f():\\n    pass")]
+    ['SyntaxError', 'Assign', 'FunctionDef']
+    """
+    try:
+        yield from ast.parse(code, "<cell>").body
+        return
+    except SyntaxError as error:
+        yield error
+    pieces, start = START.split(code)[:MAX_PIECES], 0
+    while start < len(pieces):
+        for end in range(start + 1, len(pieces) + 1):  # a statement may span several pieces
+            try:
+                yield from ast.parse("".join(pieces[start:end]), "<cell>").body
+            except SyntaxError:
+                continue
+            start = end
+            break
+        else:
+            start += 1
+
+
+def is_replaced(statement: ast.stmt) -> bool:
+    """Whether a statement of our own cells does what the worker has done in its place."""
+    match statement:
+        case ast.Assign(targets=[ast.Name("given" | "grader")]):
+            return True
+        case ast.ImportFrom(module="otter.test_files.exception_test"):  # of format 1
+            return True
+    return False
