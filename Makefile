@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 SITE := _build/html/index.html
-SOURCES := _config.yml _toc.yml docs/coursework.md $(shell find chapters coursework datasets nlc nlc_course -type f \
+SOURCES := _config.yml _toc.yml docs/coursework.md pyproject.toml README.md $(shell find chapters coursework datasets nlc nlc_course -type f \
 	-not -path '*/__pycache__/*' -not -path '*/.*' -not -path 'chapters/assignments/*' -not -name '* *')
 
 # Notebook kernels start the first python on the path.
@@ -10,7 +10,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 # Notebooks and tests run side by side, and their matrices are too small to gain from threads.
 export OMP_NUM_THREADS := 1
 
-.PHONY: book test test-book test-release javascript lab pdf bench clean
+.PHONY: book test test-book test-release test-windows javascript lab pdf bench clean
 
 book: $(READY)
 	rm -rf _build/html _build/.doctrees _build/jupyter_execute
@@ -32,6 +32,9 @@ test-book: $(SITE) javascript
 
 test-release: $(SITE)
 	$(BIN)/pytest -m release -n 2 tests/test_install.py tests/browser/test_publishing.py
+
+test-windows: $(READY)
+	.ci/wine $(ARGS)
 
 javascript:
 ifeq ($(shell command -v npm)$(CI),)

@@ -15,7 +15,7 @@ CHAPTERS = shipped("chapters", Path(__file__).parent)
 PAGES = ("notation", "textbook")  # plain Markdown; the other pages need the book to read well
 INCLUDE = re.compile(r"```\{literalinclude\} \.\./nlc/(\w+)\.py.*?```", re.DOTALL)
 LINK = re.compile(r"\[([^\]]+)\]\((\w+)\.(?:md|ipynb)(#[^)]*)?\)")
-HTML_LINK = re.compile(r'<a href="\w+\.html[^"]*">(.*?)</a>', re.DOTALL)
+HTML_LINK = re.compile(r'<a href="(?:\w+\.html|\.\./nlc-)[^>]*>(.*?)</a>', re.DOTALL)
 
 
 def write_missing(folder: Path) -> tuple[int, int]:

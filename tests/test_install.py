@@ -2,8 +2,10 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
 
 import nbformat
@@ -31,6 +33,12 @@ def test_start_gives_every_lesson_and_never_overwrites(tmp_path, capsys):
     assert "Wrote 1 file" in capsys.readouterr().out
 
 
+def test_the_pages_name_the_wheel_of_this_version():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+    for page in ("README.md", "chapters/intro.md"):
+        assert set(re.findall(r"nlc-([\d.]+)-py3", (ROOT / page).read_text("utf-8"))) == {version}
+
+
 @pytest.mark.release
 def test_a_student_installs_and_runs_everything(tmp_path):
     programs = tmp_path / "venv/bin"
@@ -48,19 +56,20 @@ def test_a_student_installs_and_runs_everything(tmp_path):
         (packages,) = tmp_path.glob("venv/lib/*/site-packages")
         return {path for name in ("nlc", "nlc_course") for path in (packages / name).rglob("*")}
 
-    # By way of the source archive, which leaves out what git ignores, such as generated pages.
-    run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, ROOT)
     run(sys.executable, "-m", "venv", "venv")
-    wheel = next(tmp_path.glob("nlc-*.whl")).as_uri()
+    (wheel,) = ROOT.glob("_build/html/nlc-*.whl")  # as the book offers it
+    shutil.copy(wheel, tmp_path)
 
-    install(f"nlc @ {wheel}")
+    install(wheel.name)
     assert "Requires: autograd, matplotlib, numpy, scipy\n" in run("pip", "show", "nlc")
     fit = "import nlc; d = nlc.datasets.load('threshold'); f = nlc.fit(d.x, d.y); nlc.plots.step(f)"
     assert run("python", "-c", f"{fit}; print(f.errors())") == "0\n"
     advice = run("nlc", "start", "course", succeeds=False)
     assert "python -m pip install" in advice and "Traceback" not in advice
 
-    from_wheel = install(f"nlc[notebooks] @ {wheel}")
+    from_wheel = install(
+        re.search(r'pip install "(.*)"', (ROOT / "chapters/intro.md").read_text("utf-8"))[1]
+    )
     run("nlc", "start", "course")
     notebooks = sorted(tmp_path.glob("course/*.ipynb"))
     with ThreadPoolExecutor(2) as pool:
@@ -71,6 +80,12 @@ def test_a_student_installs_and_runs_everything(tmp_path):
                 assert "application/vnd.jupyter.widget-view+json" in cell.outputs[-1].data
     assert {path.stem for path in notebooks} == {path.stem for path in NOTEBOOKS}
     assert (tmp_path / "venv/share/jupyter/labextensions/anywidget").is_dir()
+
+    shutil.copy(ROOT / "_build/html/chapters/assignments/hw1-practice.ipynb", tmp_path)
+    run("jupyter", "execute", "--inplace", "hw1-practice.ipynb")
+    assert (
+        "To hand in" in (tmp_path / "hw1-practice.ipynb").read_text("utf-8").rpartition("stdout")[2]
+    )
 
     # Git installs what is committed, so this part sees a file that was never added.
     repository = ROOT.as_uri().replace("file://", "git+file://localhost")  # older pips want a host

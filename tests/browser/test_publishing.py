@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import threading
+import zipfile
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -34,6 +35,10 @@ def test_the_site_works_wherever_it_is_put(where, unzipped, served, visit):
     base = served if where == "server" else (unzipped / "my course").as_uri() + "/"
     page = visit(base + "index.html", within=base)
     page.locator(".nlc-widget canvas:visible").wait_for()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="the course as one file").click()
+    assert download.value.suggested_filename in page.locator("article").inner_text()
+    assert zipfile.is_zipfile(download.value.path())
     page.locator("article").get_by_role("link", name="the primer").click()
     page.locator("mjx-container").first.wait_for()
     assert page.url == base + "chapters/primer.html"

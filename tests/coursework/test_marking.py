@@ -14,6 +14,7 @@ GRADE = "grade hw1 in --roster roster.csv --out grades"
 
 def work(id, answer="My words.", right=True):
     notebook = released("hw1", id, solved=True)
+    notebook.cells = [cell for cell in notebook.cells if "**Model answer" not in cell.source]
     next(cell for cell in notebook.cells if cell.id == "answer-q9").source = answer
     return notebook if right else edited(notebook, "np.mean(charges)", "np.sum(charges)")
 

@@ -54,8 +54,8 @@ def write_grades(
         grades = {number: grade for number, grade in grades.items() if number not in excused}
     else:
         said.append(
-            f"Canvas will ask which assignment {assignment!r} is. To be spared that, give an export "
-            "that has the assignment as --roster or --sheet, and its title as --column."
+            f"Canvas will ask which assignment {assignment!r} is. To be spared that, give an "
+            "export that has the assignment as --roster or --sheet, and its title as --column."
         )
     blank = [""] * (len(header) - 1)
     table = [[*header, column or assignment], ["    Points Possible", *blank, shown(points)]]
