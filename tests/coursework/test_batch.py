@@ -36,8 +36,9 @@ import os, subprocess, sys
 sleep = [sys.executable, "-c", "import time; time.sleep(600)"]
 child = subprocess.Popen(sleep)
 leave = f"import subprocess as s; print(s.Popen({{sleep}}, stdout=-3, start_new_session=True).pid)"
+orphan = int(subprocess.Popen([sys.executable, "-c", leave], stdout=-1).stdout.readline())
 with open({path!r}, "a") as log:
-    print(os.getpid(), child.pid, int(subprocess.check_output([sleep[0], "-c", leave])), file=log)
+    print(os.getpid(), child.pid, orphan, file=log)
 """
 # Windows sends Ctrl-C to a whole console, and only from within it.
 KEYBOARD = """
@@ -161,7 +162,7 @@ def batch(tmp_path_factory):
     )
     (root / "pause").unlink()
 
-    with mock.patch.dict(os.environ), mock.patch.object(supervisor, "WHOLE", 3):
+    with mock.patch.dict(os.environ), mock.patch.object(supervisor, "WHOLE", 5):
         assert main([*command, "--jobs", "2"]) == 0
     assert {path: path.read_bytes() for path in source.glob("*/*")} == before
     rows = {row["id"]: row for row in table(out / "gradebook.csv")}

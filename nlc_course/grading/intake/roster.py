@@ -41,7 +41,10 @@ def folded(id: str) -> str:
 
 
 def is_canvas(table: Table) -> bool:
-    return table.has("id", "section") and table.header[0] in ("student", "lastname")
+    return table.has("id", "section") and table.rows[table.top][0].strip().lower() in (
+        "student",
+        "lastname",
+    )
 
 
 def is_roster(table: Table) -> bool:

@@ -24,7 +24,7 @@ STYLE = """
 body { max-width: 52em; margin: auto; padding: 1em; font: 16px/1.5 sans-serif; color: #1a1a1a;
   background: white; overflow-wrap: anywhere }
 pre { white-space: pre-wrap; margin: 0; padding: .5em; font-size: 14px }
-img { max-width: 100% } .math.block { overflow-x: auto }
+img { max-width: 100% } .math.block { overflow-x: auto; padding: .5em 0 }
 table { border-collapse: collapse } th, td { border-bottom: 1px solid #ccc; padding: .2em .8em;
   text-align: left }
 .cell { margin: 1em 0 } .highlight { background: #f5f5f5 } small { color: #555 }

@@ -13,6 +13,7 @@ import threading
 import warnings
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from types import SimpleNamespace
 from typing import Any
 
@@ -40,6 +41,8 @@ def main(job: Job, folder: str, connection: Any) -> None:
             os._exit(0)
         connection.send_bytes(encode(message).encode())
 
+    for module in PRELOAD:  # Windows cannot fork, and this must not count as the student's time
+        import_module(module)
     shell = ipython()
     Player(job, shell.user_ns, send).run(shell.transform_cell)
     send("done")
