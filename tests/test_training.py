@@ -212,6 +212,15 @@ def test_perceptron_does_not_settle_for_zero_weights(optimizer, init, C):
     assert cost_at(fit, fit.weights) == pytest.approx(fit.cost)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_far_class_does_not_make_the_perceptron_worse_than_its_start(seed):
+    y = np.repeat([0, 1, 2], 100)
+    x = np.random.default_rng(seed).normal(size=(2, 300)) + np.array([[0, 0, 12], [-1, 1, 0]])[:, y]
+    fit = nlc.fit(x, y, cost="perceptron")
+    assert fit.errors() <= 1.15 * nlc.fit(x, y).errors()
+    assert fit.cost == fit.cost_history.min() == pytest.approx(cost_at(fit, fit.weights))
+
+
 @pytest.mark.parametrize(
     "options",
     [

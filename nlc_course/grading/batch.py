@@ -77,8 +77,12 @@ def grade(assignment: Assignment, seed: Seed, students: list[Student], options: 
     for each in grades:
         feedback.write(out, assignment, each)
     feedback.write_answers(out, assignment, grades)
-    formats.store(out / SETTINGS, settings | {"sheet": sheet_digest(out)})
-    report += [*next_steps(out, grades), *uploads.write(out, name, grades, options.sheet, column)]
+    to_do = {each.submission.student.id: ", ".join(each.open) for each in grades if each.open}
+    formats.store(out / SETTINGS, settings | {"sheet": sheet_digest(out), "open": to_do})
+    report += [
+        *next_steps(out, grades, to_do),
+        *uploads.write(out, name, grades, options.sheet, column),
+    ]
     text = "".join(f"{formats.printable(line)}\n" for line in report)
     formats.write(out / "report.txt", text)
     print(text, end="")
@@ -118,10 +122,15 @@ def carried(out: Path, handed: list[Submission], ids: list[str]) -> dict[str, Re
     return {id: result for id, result in stored.items() if result}
 
 
-def next_steps(out: Path, grades: list[Grade]) -> list[str]:
+def next_steps(out: Path, grades: list[Grade], to_do: dict[str, str]) -> list[str]:
     counts = Counter(grade.status for grade in grades)
     counts += Counter("late" for grade in grades if grade.late)
     lines = [f"Wrote {out / gradebook.BOOK}: " + ", ".join(f"{n} {s}" for s, n in counts.items())]
-    if unmarked := sum(len(grade.unmarked) for grade in grades):
-        lines.append(f"Answers to mark: {unmarked}. Fill in {out / marking.SHEET} and run again.")
+    if to_do:
+        lines.append(
+            f"To do in {out / marking.SHEET}, adding a row if there is none. Then run again."
+        )
+    for steps, count in Counter(to_do.values()).most_common():
+        whose = [id for id in to_do if to_do[id] == steps]
+        lines.append(f"  {', '.join(whose) if count <= 5 else f'{count} students'}: {steps}")
     return lines

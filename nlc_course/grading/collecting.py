@@ -5,8 +5,9 @@ from datetime import datetime
 from nlc_course.grading.intake import matching, submissions, worksheet
 from nlc_course.grading.intake.files import File
 from nlc_course.grading.intake.matching import Upload
+from nlc_course.grading.intake.roster import folded
 from nlc_course.grading.intake.submissions import Chooser, Submission
-from nlc_course.grading.marks.marking import DATA, FILE, Sheet, Typed
+from nlc_course.grading.marks.marking import DATA, FILE, SHEET, Sheet, Typed
 from nlc_course.grading.platforms.uploads import platform_of
 from nlc_course.grading.sheets import Table
 
@@ -21,14 +22,20 @@ def collect(
         offered = named(sheet.typed(student.id, FILE), owned[student.id], strays)
         data_id = sheet.typed(student.id, DATA).mark.lstrip("'")
         handed.append(submission := chooser.submission(student, offered, data_id))
+        claimed = submission.notebook.claimed_id if submission.notebook else data_id
+        if data_id and claimed and folded(data_id) not in (folded(claimed), folded(student.id)):
+            where = sheet.typed(student.id, DATA).where
+            raise ValueError(f"{where}: the id in this notebook is {claimed!r}, not {data_id!r}.")
         submission.labels += [upload.label for upload in owned[student.id] if upload.label]
     submissions.note_copies(handed)
     placed = {each.upload.file.digest for each in handed if each.upload and each.notebook}
-    return handed, [
-        f"Unmatched file: {upload.file.name}" + f". {why}" * bool(why)
+    lines = [
+        f"Unmatched file: {upload.file.name}. {why}"
         for upload, why in unmatched
         if upload.file.digest not in placed
     ]
+    advice = f"To give one of these to a student, add a `{FILE}` row to {SHEET}."
+    return handed, lines + [advice] * bool(lines)
 
 
 def named(typed: Typed, own: list[Upload], strays: list[Upload]) -> list[Upload]:

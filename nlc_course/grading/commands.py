@@ -62,7 +62,7 @@ def add_arguments(add: Any, action: str) -> None:
         add("--memory-limit", type=positive, default=MEGABYTES[action], metavar="MB",
             help=f"memory for one notebook (default: {MEGABYTES[action]})")
     if action == "grade":
-        add("submissions", type=path, help="a folder or a zip file; it adds to earlier ones")
+        add("submissions", type=path, help="a folder, zip or notebook; it adds to earlier ones")
         add("--jobs", type=positive, default=min(os.cpu_count() or 1, 4), metavar="N",
             help="notebooks at a time (default: one per core, at most 4)")
         add("--late", action="store_true", help="the files that are new in this run came late")

@@ -115,7 +115,7 @@ def resave(path, rows):
 
 def mark_all(folder, mark="8"):
     path = Path(folder, "marking.csv")
-    rows = [row | {"mark": row["mark"] or mark * bool(row["out_of"])} for row in table(path)]
+    rows = [row | {"mark": row["mark"] or (mark if row["out_of"] else "0")} for row in table(path)]
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, list(rows[0]))
         writer.writeheader()

@@ -115,3 +115,19 @@ def test_the_last_cell_runs_every_check_and_knows_a_reused_name(capsys):
     said = capsys.readouterr().out
     assert "q1: the public checks pass" in said and "q3: passed at its own check" in said
     assert all(question.title in said for question in load("hw1").written) and "not yet" not in said
+
+
+def test_an_answer_above_its_untouched_stub_counts():
+    notebook = added(solved(), "def cost(", "def cost(scores, y, beta):\n    ...")
+    assert not lost("hw1", graded("hw1", added(notebook, "period = key", "period = ...")))
+
+
+def test_a_heading_of_the_students_own_ends_an_answer():
+    notebook = without(added(solved(), "## Question 9", "model = 0"), "grader.check(")
+    next(c for c in notebook.cells if c.source.startswith("## Question 9")).source = "## Q9"
+    assert not lost("hw1", graded("hw1", notebook))
+
+
+def test_a_row_of_checks_does_not_try_a_row_of_guesses():
+    guesses = [f"period = {share} * key.period; grader.check('q6')" for share in (3, 4, 5, 1, 6)]
+    assert "q6" in lost("hw1", graded("hw1", added(solved(), "period = key", *guesses)))

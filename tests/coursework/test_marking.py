@@ -81,6 +81,36 @@ def test_overrides_and_penalties_count_in_every_later_run(nlc):
         assert "Only the mean is missing." in page and "2.5 points are taken off. An hour" in page
 
 
+def test_a_grade_waits_for_a_changed_answer_and_a_late_penalty(nlc):
+    mark_all("grades")
+    hand_in(Path("."), "twostudent_LATE_5_6_hw1.ipynb", work("8", "Rewritten"))
+    late = GRADE.replace(" in ", " twostudent_LATE_5_6_hw1.ipynb ")
+    said = nlc(late)
+    assert "  8: clear attention on q9, type a late penalty or 0" in said
+    assert "8: hw1: still to clear attention" in nlc("total grades --out term.csv")
+    assert not Path("grades/upload/canvas-grades.csv").exists()
+    resave(SHEET, [row | {"attention": ""} for row in table(SHEET)])
+    mark_all("grades")
+    assert "To do" not in nlc(late) and Path("grades/upload/canvas-grades.csv").exists()
+
+
+def test_a_total_can_be_set_and_commented_on(nlc):
+    add(
+        {"id": "10", "question": "total", "mark": "104", "comment": "By oral exam."},
+        {"id": "8", "question": "total", "comment": "Well done."},
+    )
+    nlc(GRADE)
+    assert [row["total"] for row in table(BOOK)] == ["72", "84", "", "104"]
+    assert "Well done." in Path("grades/feedback/8.html").read_text("utf-8")
+
+
+def test_the_rows_of_a_student_who_left_are_kept_and_pointed_out(nlc):
+    add({"id": "007", "question": "q1", "mark": "9", "comment": "A reason."})
+    Path("roster.csv").write_text("id,name\n8,Student Two\n")
+    said = nlc(GRADE)
+    assert "007 is not on the roster" in said and "kept as gradebook.1.bak" in said
+
+
 def test_a_copied_row_means_what_it_shows(nlc):
     add(table(SHEET)[0] | {"question": "q1", "mark": "3", "comment": "A reason."})
     nlc(GRADE)
@@ -133,6 +163,8 @@ def test_what_is_typed_in_the_gradebook_counts_or_is_pointed_out(nlc):
         ({"question": "q1", "mark": "+2", "comment": "Why"}, "the new mark"),
         ({"question": "late", "mark": "a day", "comment": "Why"}, "5 or 10%"),
         ({"question": "file", "mark": "absent"}, "The files are: in/007.ipynb"),
+        ({"question": "data", "mark": "typo"}, "the id in this notebook is '007'"),
+        ({"question": "total", "mark": "+5", "comment": "Why"}, "the new total"),
         ({"id": "99", "mark": "2"}, "no one on the roster"),
         ({"id": "8", "mark": "2"}, "Give the id and the name"),
         ({"id": "", "name": "", "ref": "", "mark": "2"}, "Give the id and the name"),
@@ -167,6 +199,6 @@ def test_the_term_is_totalled_from_up_to_date_grades(nlc):
         "184",
         "200",
         "92",
-        "hw2: 2 still to mark.",
+        "hw2: still to mark q9, mark q10.",
     ]
     assert (term["007"]["total"], term["007"]["notes"]) == ("88", "hw2: missing, counted as 0.")

@@ -48,7 +48,7 @@ CANVAS_FILES = {
 def test_canvas(nlc):
     prepare(CANVAS, CANVAS_FILES)
     said = nlc(GRADE)
-    assert "It has the name of s1, but another number." in said and "until fully marked: 2" in said
+    assert "It has the name of s1, but another number." in said and "until that is done: 2" in said
     assert not list(Path("grades").glob("upload/*"))
     sheet = Path("grades/marking.csv")
     sheet.write_bytes(sheet.read_bytes().replace(b"late,,,Handed", b"late,,10%,Handed"))
@@ -119,6 +119,7 @@ def test_moodle(nlc, sheet, marks, late, as_roster):
     [
         (BLACKBOARD, {"HW 1_s1_attempt_2027-02-01-23-59-30_hw1.ipynb": "s1",
                       "HW 1_s1_attempt_2027-02-01-23-59-30.txt": "",
+                      "HW 1_s1_attempt_2027-02-03-09-00-00_again.ipynb": "s1",
                       "HW 1_s2_attempt_2027-02-02-00-00-01_hw1.ipynb": "s2"}),
         (BRIGHTSPACE, {"1-80 - Student One - Feb 1, 2027 1159 PM - hw1.ipynb": "s1",
                        "index.html": "",

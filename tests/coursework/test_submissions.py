@@ -128,7 +128,8 @@ def test_duplicates_strays_and_litter(nlc, zipped):
     assert nlc(GRADE.replace(" in ", f" {source} ")).count("Unmatched file: ") == 1
     assert [(row["status"], row["notes"]) for row in by_id("grades/gradebook.csv").values()] == [
         ("graded", "Duplicate files: took n007student_1_10_hw1-1.ipynb, "
-                   "and not n007student_1_9_hw1.ipynb."),
+                   "and not n007student_1_9_hw1.ipynb. It has more answers or came later. "
+                   "A `file` row chooses another."),
         ("graded", ""),
         ("unreadable", "31/hw1.ipynb is a notebook of 'hw2'."),
         ("unreadable", "32/hw1.ipynb has format 3, and this nlc reads up to 2. Update nlc."),

@@ -60,10 +60,13 @@ def openers(source: Path) -> Iterator[tuple[str, Opener]]:
             if path.is_file() and not litter(name):
                 yield printable(name), partial(io.FileIO, path)
         return
+    if source.suffix == ".ipynb" and source.exists():
+        yield printable(source.name), partial(io.FileIO, source)
+        return
     try:
         archive = zipfile.ZipFile(source)
     except (zipfile.BadZipFile, FileNotFoundError):
-        raise ValueError(f"{source} is neither a folder nor a whole zip file.") from None
+        raise ValueError(f"{source} is not a folder, a notebook or a whole zip file.") from None
     with archive:
         yield from members(archive)
 

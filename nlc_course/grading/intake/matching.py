@@ -35,7 +35,7 @@ def match(
         elif found:
             owned[found.id].append(Upload(file))
         else:
-            unmatched.append((Upload(file), ""))
+            unmatched.append((Upload(file), "Its name is neither an id nor in a platform's form."))
 
     students = with_numbers(students, list(people))
     claims = {person: claimed(uploads, students) for person, uploads in people.items()}

@@ -54,6 +54,7 @@ class Chooser:
             return result
         timed = all(upload.label and upload.label.order for upload in uploads)
         best, *rest = sorted(uploads, key=lambda u: self.rank(u, student, timed), reverse=True)
+        best = min((u for u in (best, *rest) if is_copy(u, best)), key=earliness)
         result.upload, result.notes = best, [best.note] if best.note else []
         result.labels = [best.label] if best.label else []
         result.late = best.file.late or bool(best.label and best.label.late)
@@ -61,13 +62,16 @@ class Chooser:
             result.notes.append(f"{best.file.name} {fault}.")
             return result
         result.notebook = best.file.notebook
-        for file in (upload.file for upload in rest if self.is_rival(upload.file, best.file)):
+        for file in (u.file for u in rest if self.is_rival(u.file) and not is_copy(u, best)):
             result.others.append(
                 file.name + f" of {file.source}" * (file.source != best.file.source)
             )
         if result.others:
             others = ", ".join(result.others)
-            result.notes.append(f"Duplicate files: took {best.file.name}, and not {others}.")
+            result.notes.append(
+                f"Duplicate files: took {best.file.name}, and not {others}. It has more answers or "
+                "came later. A `file` row chooses another."
+            )
         self.read_stamp(result)
         return result
 
@@ -111,11 +115,11 @@ class Chooser:
             return "was released with a different secret"
         return "" if "".join(notebook.code).strip() else "holds no code"
 
-    def is_rival(self, file: File, taken: File) -> bool:
+    def is_rival(self, file: File) -> bool:
         if not file.notebook:
             return ".ipynb" in file.name.lower()
         meant = file.notebook.stamp.get("assignment", self.assignment.name)
-        return bool(meant == self.assignment.name) and file.digest != taken.digest
+        return bool(meant == self.assignment.name)
 
     def is_own(self, id: str, student: Student) -> bool:
         """Whether it is one of their ids, give or take leading zeros, and nobody else's."""
@@ -128,8 +132,10 @@ class Chooser:
         notebook, student, notes = submission.notebook, submission.student, submission.notes
         assert notebook
         submission.outline = answers.outline_for(notebook, self.assignment, self.seed)
-        if submission.outline.points != self.outline.points:
-            notes.append("Its questions or points differ from the master's. Its own count.")
+        asked, now = submission.outline.points, self.outline.points
+        if differing := [q for q in now if asked.get(q) != now[q]]:
+            worth = ", ".join(f"{q} {asked.get(q, 0):g}" for q in differing)
+            notes.append(f"Points as in its handout, which is older than the master: {worth}.")
         if gone := [q for q in submission.outline.points if q not in self.outline.points]:
             notes.append(
                 f"The master no longer has {', '.join(gone)}: mark by hand, or name the earlier "
@@ -143,9 +149,24 @@ class Chooser:
             notes.append(
                 f"The notebook was made for the id {id!r:.40}. "
                 f"It was graded on the data of {submission.data_id}."
+                + " If that id is theirs, add a `data` row."
+                * (submission.data_id == student.id)
             )
         elif id and submission.data_id == student.id:
             submission.data_id = id
+
+
+def is_copy(upload: Upload, other: Upload) -> bool:
+    one, two = upload.file.notebook, other.file.notebook
+    if not one or not two:
+        return upload is other
+    return one.stamp == two.stamp and [c.source for c in one.cells] == [c.source for c in two.cells]
+
+
+def earliness(upload: Upload) -> tuple[bool, float]:
+    """Work that came on time is not made late by a second copy."""
+    label = upload.label or Label("", "")
+    return upload.file.late or label.late, label.order if label.time else 0
 
 
 def is_stray(notebook: Notebook, seed: Seed) -> bool:

@@ -9,7 +9,7 @@ from nlc_course.grading.intake import answers
 from nlc_course.grading.intake.notebooks import CLOSING
 from nlc_course.grading.marks import pages
 from nlc_course.grading.marks.grades import Grade
-from nlc_course.grading.marks.marking import LATE
+from nlc_course.grading.marks.marking import LATE, TOTAL
 
 UNGRADED = {
     "missing": "No file of yours was found.",
@@ -37,14 +37,16 @@ def summary(grade: Grade) -> list[str]:
         lines.append(
             f"Total: {grade.total:g} of {grade.out_of:g}" + " so far" * (not grade.is_final)
         )
-    if grade.late:
+    if TOTAL in grade.comments:
+        lines.append(f"Your instructor: {grade.comments[TOTAL]}")
+    if grade.late and grade.set_total is None:
         taken = (
             f"{grade.penalty:g} points are taken off."
             if grade.penalty
             else "no points are taken off."
         )
         lines.append(f"Late: {taken} {grade.comments.get(LATE, '')}".strip())
-    if not grade.result:
+    if not grade.result and grade.total is None:
         lines.append(f"{UNGRADED[grade.status]} Speak to your instructor.")
     if submission.file:
         others = f" (and not {', '.join(submission.others)})" if submission.others else ""

@@ -30,9 +30,10 @@ def is_edited(out: Path) -> bool:
 
 
 def same(one: str, other: str) -> bool:
-    """But for what saving from a spreadsheet changes."""
+    """Whether the first is the other, but for what saving from a spreadsheet changes."""
     one, other = (" ".join(text.split()).lstrip("'") for text in (one, other))
-    return one == other or (number(one) is not None and number(one) == number(other))
+    as_excel = other.encode("cp1252", "replace").decode("cp1252")  # it lacks most letters
+    return one in (other, as_excel) or (number(one) is not None and number(one) == number(other))
 
 
 def edits(out: Path) -> Iterator[tuple[str, str, str]]:
@@ -42,7 +43,7 @@ def edits(out: Path) -> Iterator[tuple[str, str, str]]:
         id = line.get("id", "").strip()
         found = [each for each in written if id and may_be(id, each["id"])]
         if len(found) > 1:
-            found = [each for each in found if same(each["name"], line.get("name", ""))]
+            found = [each for each in found if same(line.get("name", ""), each["name"])]
         before = found[0] if len(found) == 1 else {"id": id}
         for column, text in line.items():
             if column != "id" and not same(text, before.get(column, "")):
@@ -59,7 +60,10 @@ def take_in_edits(out: Path, sheet: Sheet) -> tuple[dict[str, Line], list[str]]:
         ours = {*FIRST, *questions, *LAST}
         added[line["id"]] = {column: text for column, text in line.items() if column not in ours}
     for id, column, text in edits(out):
-        question, what = LATE if column == "penalty" else column, f"{id}: {column} = {text!r}"
+        question, what = (
+            LATE if column == "penalty" else column,
+            f"{id or 'No id'}: {column} = {text!r}",
+        )
         if id in added and column not in (*FIRST, *questions, *LAST):
             added[id][column] = text
         elif id in students and text.strip() and column in (*questions, "penalty"):
@@ -69,9 +73,9 @@ def take_in_edits(out: Path, sheet: Sheet) -> tuple[dict[str, Line], list[str]]:
                 )
                 said.append(f"{what}, typed in {BOOK}, is now a row of {SHEET}.")
             elif not same(marked, text):
-                raise ValueError(f"{BOOK} has {what}, and {SHEET} has {marked}. Make them agree.")
+                raise ValueError(f"{BOOK} has {what}, and {SHEET} has {marked}. Change it there.")
         else:
-            said.append(f"{what}, typed in {BOOK}, cannot count. Type marks in {SHEET}.")
+            said.append(f"{what}, typed in {BOOK}, cannot count and is not carried over.")
     return added, said
 
 
@@ -87,7 +91,7 @@ def line_of(grade: Grade) -> dict[str, object]:
         "notes": " ".join(grade.notes),
         "format": formats.FORMAT,
         "late": "yes" if grade.late else None,
-        "penalty": grade.penalty or None,
+        "penalty": grade.penalty,
         "out_of": grade.out_of,
         "file": grade.submission.file,
     }
@@ -105,11 +109,9 @@ def write(out: Path, grades: list[Grade], added: dict[str, Line]) -> list[str]:
     rows = [
         [*line.values(), *(added.get(line["id"], {}).get(c, "") for c in own)] for line in after
     ]
-    changes = (
-        [f"{BOOK} had been edited, and is kept as {formats.back_up(out / BOOK).name}."]
-        if is_edited(out)
-        else []
-    )
+    changes, dropped = [], before.keys() - {line["id"] for line in after}
+    if is_edited(out) or (dropped and (out / BOOK).exists()):
+        changes.append(f"The earlier {BOOK} is kept as {formats.back_up(out / BOOK).name}.")
     for name in (BOOK, AS_WRITTEN):
         sheets.Table(out / name, [[*ours, *own], *rows]).save()
 

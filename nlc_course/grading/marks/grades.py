@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from nlc_course.grading.authoring.master import Assignment
 from nlc_course.grading.intake.submissions import Submission
-from nlc_course.grading.marks.marking import LATE, Sheet
+from nlc_course.grading.marks.marking import LATE, TOTAL, Sheet
 from nlc_course.grading.running.job import Result
 
 
@@ -14,10 +14,11 @@ class Grade:
     result: Result | None
     tested: dict[str, float]
     typed: dict[str, float]
-    comments: dict[str, str]  # by question, and for LATE
+    comments: dict[str, str]  # by question, and for LATE and TOTAL
     attention: dict[str, str]
-    penalty: float
+    penalty: float | None  # None until it is decided
     late: bool
+    set_total: float | None
 
     @property
     def points(self) -> dict[str, float]:
@@ -25,7 +26,9 @@ class Grade:
 
     @property
     def total(self) -> float | None:
-        return round(sum(self.points.values()) - self.penalty, 2) if self.points else None
+        if self.set_total is not None or not self.points:
+            return self.set_total
+        return round(sum(self.points.values()) - (self.penalty or 0), 2)
 
     @property
     def out_of(self) -> float:
@@ -35,11 +38,20 @@ class Grade:
     def unmarked(self) -> list[str]:
         """The questions that still need a mark: written ones, and any that no test reached."""
         asked = self.submission.outline.points if self.result or self.points else {}
-        return [question for question in asked if question not in self.points]
+        return [q for q in asked if q not in self.points and self.set_total is None]
+
+    @property
+    def open(self) -> list[str]:
+        """What the instructor has yet to do, before this grade can go out."""
+        if self.set_total is not None or not (self.result or self.points):
+            return []
+        steps = [f"mark {question}" for question in self.unmarked]
+        steps += [f"clear attention on {question}" for question in self.attention]
+        return steps + ["type a late penalty or 0"] * (self.late and self.penalty is None)
 
     @property
     def is_final(self) -> bool:
-        return self.total is not None and not self.unmarked
+        return self.total is not None and not self.open
 
     @property
     def status(self) -> str:
@@ -60,6 +72,8 @@ class Grade:
                     f" The tests gave {self.tested[question]:g}." if question in self.tested else ""
                 )
                 notes.append(f"{question} is set to {mark:g} by hand.{was}")
+        if self.set_total is not None:
+            notes.append(f"The total is set to {self.set_total:g} by hand.")
         return notes + [f"{question}: {text}" for question, text in self.attention.items()]
 
 
@@ -79,7 +93,7 @@ def grade_of(
 ) -> Grade:
     id, asked = submission.student.id, submission.outline.points
     tested = tested_points(assignment, asked, result) if result else {}
-    typed, said = sheet.marks(submission), {q: sheet.typed(id, q) for q in [*asked, LATE]}
+    typed, said = sheet.marks(submission), {q: sheet.typed(id, q) for q in [*asked, LATE, TOTAL]}
     return Grade(
         submission,
         result,
@@ -88,5 +102,6 @@ def grade_of(
         {question: each.comment for question, each in said.items() if each.comment},
         {question: each.attention for question, each in said.items() if each.attention},
         sheet.penalty(id, sum((tested | typed).values())),
-        submission.late or (id, LATE) in sheet.rows,
+        submission.late or sheet.calls_late(id),
+        sheet.total(id),
     )

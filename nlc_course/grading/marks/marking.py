@@ -18,7 +18,8 @@ SHEET = "marking.csv"
 COLUMNS = ["id", "name", "question", "out_of", "mark", "comment", "attention", "answer", "ref"]
 # Our rows are known by their ref, which no spreadsheet rewrites as it does an id such as 007.
 REF = re.compile(r"v1/(?P<assignment>[^/]+)/(?P<question>[^/]+)/(?P<id>[^/]+)/(?P<digest>\w+)")
-LATE, FILE, DATA = "late", "file", "data"  # in the question's column, these are no question
+# In the question's column, these stand for no question.
+SPECIAL = LATE, TOTAL, FILE, DATA = "late", "total", "file", "data"
 PENALTY = re.compile(r"'?[-−]?\s*([\d.,]+)\s*(%?)")
 CHANGED = "The answer changed after it was marked. Check the mark, then clear this cell."
 MAX_CHARACTERS = 4000
@@ -53,9 +54,17 @@ class Sheet:
         self.ours: dict[Place, Row] = {}
         self.rows: dict[Place, list[Row]] = {}
         self.remarks: list[str] = []
+        refs = (REF.fullmatch(row["ref"]) for row in self.table.body())
+        self.left = {ref["id"] for ref in refs if ref} - {student.id for student in students}
         for row in self.table.body():
             if place := self.place_of(row):
                 self.rows.setdefault(place, []).append(row)
+        marked = {id for (id, _), rows in self.rows.items() if any(row["mark"] for row in rows)}
+        self.remarks += [
+            f"{id} is not on the roster, so their marks in {SHEET} count for no one. If their id "
+            "has changed, type the new one in those rows."
+            for id in sorted(self.left & marked)
+        ]
 
     def place_of(self, row: Row) -> Place | None:
         if version := re.match(r"v(\d+)/", row["ref"]):
@@ -69,15 +78,18 @@ class Sheet:
                 self.ours.setdefault((ref["id"], ref["question"]), row)
                 return ref["id"], ref["question"]
         found = self.students_in(row)
+        if not found and (left := [id for id in self.left if row["id"] and may_be(row["id"], id)]):
+            return left[0], question
         if not found and not question and not (row["id"] and row["mark"] and row["name"]):
             self.remarks.append(f"{row.where} names no student. It is kept, and counts for no one.")
             return None
         if len(found) != 1:
             fits = " or ".join(student.id for student in found) or "no one on the roster"
             raise ValueError(
-                f"{row.where} may mean {fits}. Give the id and the name of one student."
+                f"{row.where}: the id {row['id']!r} with the name {row['name']!r} means {fits}. "
+                "Give the id and the name of one student, or delete the row."
             )
-        question = question.lower() if question.lower() in (LATE, FILE, DATA) else question
+        question = question.lower() if question.lower() in SPECIAL else question
         return found[0].id, re.sub(r"^(?:[Qq](?:uestion)? ?)?(?=\d+$)", "q", question)
 
     def students_in(self, row: Row) -> list[Student]:
@@ -101,12 +113,12 @@ class Sheet:
         id, outline, found = submission.student.id, submission.outline, {}
         for question in (question for whose, question in self.rows if whose == id):
             typed = self.typed(id, question)
-            if question in (LATE, FILE, DATA) or not (typed.mark or typed.comment):
+            if question in SPECIAL or not (typed.mark or typed.comment):
                 continue
             if question not in outline.points:
                 raise ValueError(
                     f"{typed.where}: the question {question!r} is not one of "
-                    f"{', '.join([*outline.points, LATE, FILE, DATA])}."
+                    f"{', '.join([*outline.points, *SPECIAL])}."
                 )
             if not typed.mark:
                 continue
@@ -121,15 +133,30 @@ class Sheet:
             found[question] = mark
         return found
 
-    def penalty(self, id: str, earned: float) -> float:
+    def total(self, id: str) -> float | None:
+        """One that stands in place of the sum, and may exceed what the questions are worth."""
+        typed = self.typed(id, TOTAL)
+        if not typed.mark:
+            return None
+        if "+" in typed.mark or (total := sheets.number(typed.mark)) is None:
+            raise ValueError(f"{typed.where}: type the new total as a number, not {typed.mark!r}.")
+        give_reason(typed)
+        return total
+
+    def calls_late(self, id: str) -> bool:
+        """By a penalty, or by a row of the instructor's own."""
+        return any(row["mark"] or not row["ref"] for row in self.rows.get((id, LATE), []))
+
+    def penalty(self, id: str, earned: float) -> float | None:
         """Points, or a percentage of those earned. It takes no total below 0."""
         typed = self.typed(id, LATE)
         if not typed.mark:
-            return 0.0
+            return None
         found = PENALTY.fullmatch(typed.mark)
         if not found or (size := sheets.number(found[1])) is None:
             raise ValueError(f"{typed.where}: a penalty is like 5 or 10%, not {typed.mark!r}.")
-        give_reason(typed)
+        if size:
+            give_reason(typed)
         return round(min(earned, size * earned / 100 if found[2] else size), 2)
 
     def add(self, student: Student, question: str, **cells: str) -> Row:

@@ -2,6 +2,7 @@
 
 import hashlib
 from pathlib import Path
+from typing import Any
 
 from nlc_course.grading import formats, sheets
 from nlc_course.grading.intake.roster import folded
@@ -16,8 +17,8 @@ def sheet_digest(folder: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()[:20] if path.exists() else ""
 
 
-def graded(folder: Path) -> tuple[str, dict[str, gradebook.Line]]:
-    """The assignment's name, and its gradebook by id. It must hold all that has been typed."""
+def graded(folder: Path) -> tuple[dict[str, Any], dict[str, gradebook.Line]]:
+    """A folder's settings, and its gradebook by id. It must hold all that has been typed."""
     settings, lines = (
         formats.stored(folder / SETTINGS),
         gradebook.lines(folder / gradebook.AS_WRITTEN),
@@ -29,15 +30,17 @@ def graded(folder: Path) -> tuple[str, dict[str, gradebook.Line]]:
             f"{folder} has been edited, or nlc updated, since it was graded. Run its grade command "
             "again, so that every mark counts."
         )
-    return settings["assignment"], {folded(line["id"]): line for line in lines}
+    return settings, {folded(line["id"]): line for line in lines}
 
 
 def total(folders: list[Path], out: Path) -> None:
-    books = dict(map(graded, folders))
+    found = list(map(graded, folders))
+    books = {settings["assignment"]: book for settings, book in found}
+    open_steps = {settings["assignment"]: settings["open"] for settings, _ in found}
     if len(books) < len(folders):
         raise ValueError("Two of these folders are of one assignment. Name each assignment once.")
-    if out.is_dir() or out.name in (gradebook.BOOK, SHEET):
-        raise ValueError(f"--out names a new file, such as term.csv, not {out}.")
+    if out.suffix.lower() != ".csv" or out.name in (gradebook.BOOK, SHEET):
+        raise ValueError(f"--out names a new CSV file, such as term.csv, not {out}.")
     rows = []
     for id, first in {id: line for book in books.values() for id, line in book.items()}.items():
         row: dict[str, object] = {"id": first["id"], "name": first["name"]}
@@ -48,8 +51,8 @@ def total(folders: list[Path], out: Path) -> None:
             earned, most = earned + (points or 0), most + float(line["out_of"])
             if points is None:
                 notes.append(f"{name}: {line['status']}, counted as 0.")
-            elif line["unmarked"] != "0":
-                notes.append(f"{name}: {line['unmarked']} still to mark.")
+            elif to_do := open_steps[name].get(line["id"]):
+                notes.append(f"{name}: still to {to_do}.")
         percent = 100 * earned / most if most else None
         rows.append(
             row | {"total": earned, "out_of": most, "percent": percent, "notes": " ".join(notes)}

@@ -30,6 +30,7 @@ def write_grades(path: Path, shares: Mapping[str, float], downloaded: Table) -> 
     """Fill in the worksheet. ``shares`` is the part of the points earned, by participant."""
     layout, rows = worksheet.layout(downloaded), [downloaded.rows[downloaded.top]]
     assert layout
+    said = []
     for row in copy.deepcopy(downloaded).body():
         if (number := layout.student(row)[0]) not in shares:
             continue
@@ -39,8 +40,10 @@ def write_grades(path: Path, shares: Mapping[str, float], downloaded: Table) -> 
                 "The Moodle assignment is graded by a scale. Give it points, and download again."
             ]
         mark = shown(shares[number] * most)
+        if (had := sheets.number(row.cells[layout.grade].strip())) not in (None, float(mark)):
+            said.append(f"{row.cells[1]} has {had:g} in Moodle. The upload makes it {mark}.")
         row.cells[layout.grade] = mark.replace(".", ",") if "," in maximum else mark
         row.cells[1] = shown(row.cells[1])
         rows.append(row.cells)
     Table(path, rows).save()
-    return []
+    return said

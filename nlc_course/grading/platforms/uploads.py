@@ -32,8 +32,8 @@ def write(
         own = sheet if platform_of(sheet) == platform else None
         if not own and not any(prefix(grade, platform) for grade in grades):
             continue
-        if waiting := sum(bool(grade.unmarked) for grade in grades):
-            said.append(f"Left out of the upload to {platform} until fully marked: {waiting}.")
+        if waiting := sum(bool(grade.open) for grade in grades):
+            said.append(f"Left out of the upload to {platform} until that is done: {waiting}.")
         final = [grade for grade in grades if grade.is_final]
         numbered = {number(grade, platform): grade for grade in final}
         if strangers := [g.submission.student.id for g in final if not number(g, platform)]:
@@ -60,7 +60,7 @@ def write(
                 )
         formats.write_zip(archive, pages)
         written = " and ".join(str(path) for path in (table, archive) if path.exists())
-        said.append(f"Upload {written} to {platform}: {len(numbered)} students.")
+        said.append(f"Upload {written} to {platform}. Students in it: {len(numbered)}.")
     return said
 
 

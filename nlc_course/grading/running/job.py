@@ -23,8 +23,8 @@ class Job:
     """The cells that set ``given`` and ``grader``. The worker has its own of both."""
     shown: list[int]
     """The cells whose outputs are wanted, because the notebook was saved without them."""
-    ends: dict[str, int]
-    """The last cell under each question."""
+    ends: dict[str, list[int]]
+    """For each question, its last cell, and the last above any heading that the student added."""
     helpers: str
     tests: dict[str, list[Test]]
     """For each question that is still to be graded."""

@@ -17,7 +17,7 @@ from nlc_course.grading.authoring.master import Assignment
 from nlc_course.grading.authoring.outline import Outline
 from nlc_course.grading.authoring.variants import Variants, packed
 from nlc_course.grading.intake.answers import sections
-from nlc_course.grading.intake.notebooks import Notebook
+from nlc_course.grading.intake.notebooks import Cell, Notebook
 from nlc_course.grading.running import processes
 from nlc_course.grading.running.job import Job, Result
 from nlc_course.grading.running.supervisor import Limits, Supervisor
@@ -26,14 +26,19 @@ from nlc_course.grading.running.supervisor import Limits, Supervisor
 def job_for(
     assignment: Assignment, variants: Variants, id: str, notebook: Notebook, outline: Outline
 ) -> Job:
-    placed = zip(notebook.cells, sections(notebook, outline), strict=True)
-    code = [(cell, question) for cell, question in placed if cell.kind == "code"]
     asked = set(outline.points) - set(outline.written)
+    code, ends, last = list[Cell](), dict[str, list[int]](), dict[str, int]()
+    for cell, question in zip(notebook.cells, sections(notebook, outline), strict=True):
+        if cell.kind == "code":
+            last[question] = len(code)
+            code.append(cell)
+        elif question in last and cell.source.lstrip().startswith("#"):
+            ends.setdefault(question, []).append(last[question])
     return Job(
-        cells=[cell.source for cell, _ in code],
-        ours=[n for n, (cell, _) in enumerate(code) if cell.is_setup],
-        shown=[n for n, (cell, _) in enumerate(code) if not cell.outputs],
-        ends={question: n for n, (_, question) in enumerate(code) if question in asked},
+        cells=[cell.source for cell in code],
+        ours=[n for n, cell in enumerate(code) if cell.is_setup],
+        shown=[n for n, cell in enumerate(code) if not cell.outputs],
+        ends={q: [*ends.get(q, []), n] for q, n in last.items() if q in asked},
         helpers=assignment.helpers,
         tests={q.name: q.tests for q in assignment.questions if q.tests and q.name in asked},
         given=variants.given(id),

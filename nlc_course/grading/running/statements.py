@@ -53,3 +53,13 @@ def is_replaced(statement: ast.stmt) -> bool:
         case ast.ImportFrom(module="otter.test_files.exception_test"):  # of format 1
             return True
     return False
+
+
+def stub_for(statement: ast.stmt | SyntaxError) -> str:
+    """The name that a statement of the handout leaves as ``...``, if it is one."""
+    match statement:
+        case ast.Assign(targets=[ast.Name(name)], value=ast.Constant(value)):
+            return name if value is ... else ""
+        case ast.FunctionDef(name=name, body=[ast.Expr(ast.Constant(value))]):
+            return name if value is ... else ""
+    return ""

@@ -133,7 +133,7 @@ class Supervisor:
                     process.join(10)
 
     def watch(self, receiver: Any, process: Any, tree: Tree) -> str:
-        began, used, looked = time.monotonic(), 0.0, 0.0
+        began, used, looked = time.monotonic(), tree.seconds(), 0.0
 
         def seconds() -> float:
             return max(tree.seconds() - used, (time.monotonic() - began) / WAITING)

@@ -20,10 +20,11 @@ from typing import Any
 from nlc_course.grading.running.examine import Send, described, examine
 from nlc_course.grading.running.job import Job
 from nlc_course.grading.running.outputs import Outputs, catching
-from nlc_course.grading.running.statements import is_replaced, statements
+from nlc_course.grading.running.statements import is_replaced, statements, stub_for
 
 # What a worker or a notebook would spend seconds importing.
 PRELOAD = [__name__, "IPython", "nlc.plots", "scipy.optimize"]
+TRIES = 3  # of a question in one pass: a row of checks must not try a row of guesses
 
 
 def main(job: Job, folder: str, connection: Any) -> None:
@@ -91,6 +92,7 @@ class Player:
         self.job, self.names, self.send = job, names, send
         self.asked: list[str] = []  # by grader.check, in the statement that is running
         self.tested: set[str] = set()  # since the last statement that could change an answer
+        self.tries = dict.fromkeys(job.tests, TRIES)
         self.flags = 0  # of `from __future__ import …`
 
     def run(self, translate: Callable[[str], str]) -> None:
@@ -104,7 +106,7 @@ class Player:
                 if outputs.caught:
                     self.send("outputs", c, outputs.caught)
                 if job.in_place:
-                    self.test([question for question, end in job.ends.items() if end == c])
+                    self.test([question for question, ends in job.ends.items() if c in ends])
             if not job.in_place:
                 self.test(list(job.tests))
 
@@ -123,6 +125,8 @@ class Player:
         found, value = step(0, lambda: list(statements(source, translate))) or [], None
         for number, statement in enumerate(found, 1):
             if c in self.job.ours and isinstance(statement, ast.stmt) and is_replaced(statement):
+                continue
+            if (name := stub_for(statement)) and name in self.names:  # answered above the stub
                 continue
             value = step(number, partial(self.execute, statement))
             if not (self.asked and isinstance(statement, ast.Expr)):
@@ -144,6 +148,7 @@ class Player:
 
     def test(self, questions: list[str]) -> None:
         for question in self.job.tests:
-            if question in questions and question not in self.tested:
+            if question in questions and question not in self.tested and self.tries[question]:
                 self.tested.add(question)
+                self.tries[question] -= 1
                 examine(self.job, question, self.names, self.send)
