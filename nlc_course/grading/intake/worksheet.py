@@ -29,6 +29,8 @@ class Layout:
 
 def layout(table: Table) -> Layout | None:
     """None if the table is no worksheet."""
+    if table.has("firstname"):  # a list of user names such as user01 would look like one
+        return None
     rows = [row.cells for row in table.body()]
     firsts = [PARTICIPANT.fullmatch(cells[0].strip()) for cells in rows]
     if len({first and first[1] for first in firsts}) != 1 or not all(firsts):
