@@ -10,7 +10,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 # Notebooks and tests run side by side, and their matrices are too small to gain from threads.
 export OMP_NUM_THREADS := 1
 
-.PHONY: book test test-book test-release test-windows javascript lab pdf bench clean
+.PHONY: book test lint pytest test-book test-release test-windows javascript lab pdf bench clean
 
 book: $(READY)
 	rm -rf _build/html _build/.doctrees _build/jupyter_execute
@@ -21,10 +21,16 @@ book: $(READY)
 $(SITE): $(READY) $(SOURCES)
 	$(MAKE) book
 
-test: $(READY) javascript
+# Side by side, since the linters alone would leave a core idle.
+test: $(READY)
+	@$(MAKE) --no-print-directory -j2 lint pytest
+
+lint: $(READY) javascript
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+pytest: $(READY)
 	NLC_PROGRESS=0 $(BIN)/pytest --nbval-lax --nbval-current-env -n auto --dist loadfile -rs
 
 test-book: $(SITE) javascript

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from html import escape
 from typing import Any
 from urllib.parse import quote
@@ -70,7 +71,17 @@ def prose(text: str, attachments: dict[str, Any] | None = None) -> str:
     for name, bundle in (attachments or {}).items():
         for spelling in {name, quote(name)}:
             text = text.replace(f"(attachment:{spelling})", f"({address(bundle)})")
-    return MARKDOWN.render(text)
+    return rendered(text)
+
+
+@lru_cache(256)  # the prompts are the same for everyone
+def rendered(markdown: str) -> str:
+    return MARKDOWN.render(markdown)
+
+
+@lru_cache(256)
+def coloured(code: str) -> str:
+    return highlight(code, PythonLexer(), HtmlFormatter())
 
 
 def address(bundle: Any) -> str:
@@ -117,7 +128,7 @@ def shown(notebook: Notebook, n: int, result: Result | None, cell: Cell | None =
     if cell.is_setup:
         parts = [f"<small>{name} came with the handout, and is left out here.</small>"]
     else:
-        code = highlight(cut(cell.source), PythonLexer(), HtmlFormatter())
+        code = coloured(cut(cell.source))
         parts = [
             f"<small>{name}</small>",
             code,
