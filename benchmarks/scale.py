@@ -16,6 +16,7 @@ def peak_megabytes():
 
 def measure(x, y, l2, rounds):
     """Seconds, the fit's own memory, the whole process's peak, and whether it converged."""
+    nlc.fit([0, 1], [0, 1])  # so that loading SciPy does not count as the fit's memory
     before, times = peak_megabytes(), []
     for _ in range(rounds):
         start = process_time()

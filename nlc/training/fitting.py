@@ -1,7 +1,7 @@
 """fit(): labels, normalization, and One-versus-All or joint training."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -113,19 +113,18 @@ def gather(
     each: list[Objective], solutions: list[Solution], transforms: list[Guarded]
 ) -> tuple[Weights, float, Array, list[Weights]]:
     """The kept weights, their cost, and both histories. A run that ends early stays at its end."""
-    length = max(len(solution.run.cost_history) for solution in solutions)
-    kept, kept_costs, cost_histories, histories = [], [], [], []
-    for g, solution in zip(each, solutions, strict=True):
-        run, step = solution.run, solution.kept
-        history = [unflatten(w, g.zeros) for w in run.weight_history]
-        rest = length - len(history)
-        kept.append(history[step])
-        kept_costs.append(run.cost_history[step])
-        histories.append(history + history[-1:] * rest)
-        cost_histories.append(run.cost_history + run.cost_history[-1:] * rest)
-    weights, *weight_history = (
-        public(merged(thetas, len(transforms) == 1), transforms)
-        for thetas in (kept, *zip(*histories, strict=True))
+    runs, likes = [solution.run for solution in solutions], [g.zeros for g in each]
+    length = max(len(run.cost_history) for run in runs)
+
+    def padded(history: list[Any]) -> list[Any]:
+        return history + history[-1:] * (length - len(history))
+
+    def weights(flat: Iterable[Array]) -> Weights:
+        return public(merged([*map(unflatten, flat, likes)], len(transforms) == 1), transforms)
+
+    return (
+        weights(s.run.weight_history[s.kept] for s in solutions),
+        sum(s.run.cost_history[s.kept] for s in solutions) / len(solutions),
+        np.mean([padded(run.cost_history) for run in runs], axis=0),
+        list(map(weights, zip(*(padded(run.weight_history) for run in runs), strict=True))),
     )
-    mean_cost = sum(kept_costs) / len(kept_costs)
-    return weights, mean_cost, np.mean(cost_histories, axis=0), weight_history
