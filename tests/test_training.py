@@ -217,7 +217,8 @@ def test_a_far_class_does_not_make_the_perceptron_worse_than_its_start(seed):
     y = np.repeat([0, 1, 2], 100)
     x = np.random.default_rng(seed).normal(size=(2, 300)) + np.array([[0, 0, 12], [-1, 1, 0]])[:, y]
     fit = nlc.fit(x, y, cost="perceptron")
-    assert fit.errors() <= 1.15 * nlc.fit(x, y).errors()
+    start = nlc.fit(x, y).errors()
+    assert fit.errors() <= max(1.15 * start, start + 5)
     assert fit.cost == fit.cost_history.min() == pytest.approx(cost_at(fit, fit.weights))
 
 

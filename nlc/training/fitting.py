@@ -46,7 +46,7 @@ def fit(
         cost: ``"softmax"``, ``"perceptron"``, ``"margin"``, or a function ``(scores, y)``
             with the shapes of :mod:`nlc.costs`. A perceptron cost is lowest at all-zero
             weights, so the default optimizer holds the mean size of the scores at 1, and stops
-            short rather than make 15% more errors than the softmax fit that it starts from.
+            short rather than make clearly more errors than the softmax fit that it starts from.
             With any other optimizer the first weights with the fewest errors are kept.
         multiclass: ``"joint"`` or ``"ova"`` (One-versus-All). Two classes get one score.
         normalize: Whether the transform receives (x − μ)/σ in place of x.

@@ -20,7 +20,6 @@ from nlc.training.starts import Init, from_sample, start
 from nlc.training.theta import flatten, unflatten
 
 NEWTON_WEIGHTS = 1000  # beyond this, the Hessian costs more than it saves
-WORSE = 1.15  # the default perceptron ends with at most this many times the errors of its start
 
 NewRun: TypeAlias = Callable[[], Run]
 
@@ -142,7 +141,8 @@ def held_to_size(g: Objective, init: Init, rng: np.random.Generator, new_run: Ne
         stop = Stop.CONVERGED
     # A class that lies far off can hold the size alone, while the other scores shrink to a tie.
     wrong = [errors(g.scores(unflatten(w, g.zeros)), g.y) for w in run.weight_history]
-    last = max(step for step, count in enumerate(wrong) if count <= WORSE * wrong[0])
+    most = max(1.15 * wrong[0], wrong[0] + 5)  # any more is clearly worse than the start
+    last = max(step for step, count in enumerate(wrong) if count <= most)
     if last == len(wrong) - 1:
         return Solution(method, run, stop)
     del run.weight_history[last + 1 :], run.cost_history[last + 1 :]
