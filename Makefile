@@ -30,8 +30,10 @@ lint: $(READY) javascript
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+# nbval compares no pictures, so they are made but not rendered. The book's build renders them.
 pytest: $(READY)
-	NLC_PROGRESS=0 $(BIN)/pytest --nbval-lax --nbval-current-env -n auto --dist loadfile -rs
+	MPLBACKEND=agg NLC_PROGRESS=0 $(BIN)/pytest --nbval-lax --nbval-current-env \
+		-n auto --dist loadfile -rs
 
 test-book: $(SITE) javascript
 	NLC_PROGRESS=0 $(BIN)/pytest -n auto --dist worksteal -rs tests/browser
