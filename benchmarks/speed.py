@@ -1,5 +1,6 @@
 """nlc against plain autograd and scikit-learn, features included, at equal final cost."""
 
+import warnings
 from functools import partial
 from time import process_time
 
@@ -8,12 +9,14 @@ import autograd.numpy as anp
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
+from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 import nlc
-from nlc.features import Polynomial
+from nlc.features import Parameterized, Polynomial
 from nlc.optimizers import GradientDescent
+from nlc.training.lbfgs import LBFGS
 
 L2 = 1e-4
 
@@ -54,10 +57,15 @@ def plain_descent(x, y):
     return min(cost for cost, _ in history)
 
 
-def scikit_learn(X, y, solver):
+def scikit_learn(X, y, solver, weight=None):
     regression = LogisticRegression(C=1 / (2 * L2 * len(y)), tol=1e-6, solver=solver, max_iter=5000)
     features = PolynomialFeatures(2, include_bias=False)
-    return make_pipeline(StandardScaler(), features, regression).fit(X, y)
+    weights = {
+        f"{step}__sample_weight": weight for step in ("standardscaler", "logisticregression")
+    }
+    return make_pipeline(StandardScaler(), features, regression).fit(
+        X, y, **weights if weight is not None else {}
+    )
 
 
 def ratio_row(name, ours, theirs, gap, target):
@@ -85,3 +93,41 @@ def rows():
         cost = log_loss(y, model.predict_proba(X)) + L2 * np.sum(model[-1].coef_ ** 2)
         name = f"{len(y):,} points against {model[-1].solver}"
         yield ratio_row(name, times[2], times[:2].min(), abs(fit.cost - cost), 3)
+
+    x, y = rings(10**4)
+    weight, X = np.random.default_rng(0).uniform(0.2, 1.8, len(y)), np.ascontiguousarray(x.T)
+    weight /= weight.mean()
+    works = [partial(scikit_learn, X, y, s, weight) for s in ("lbfgs", "newton-cholesky")]
+    ours = partial(nlc.fit, x, y, Polynomial(2), l2=L2, sample_weight=weight)
+    times, (*models, fit) = race([*works, ours], 20)
+    model = models[times[:2].argmin()]
+    cost = log_loss(y, model.predict_proba(X), sample_weight=weight)
+    gap = abs(fit.cost - cost - L2 * np.sum(model[-1].coef_ ** 2))
+    name = f"10,000 weighted points against {model[-1].solver}"
+    yield ratio_row(name, times[2], times[:2].min(), gap, 3)
+
+    yield layer_row("eight tanh features, each to its own end", None, 2000)
+    yield layer_row("eight tanh features, 200 steps each", LBFGS(200), 200)
+
+
+def layer_row(name, optimizer, steps, P=2000):
+    """Against MLPClassifier, in the mean over five seeds, judged on 10,000 other points."""
+    x, y = rings(P + 10**4)
+    layer = Parameterized(lambda x, v: anp.tanh(v[:, :1] + anp.dot(v[:, 1:], x)), (8, 3))
+    results = []
+    for seed in range(5):
+        options = {"alpha": 2 * L2 * P, "max_iter": steps, "random_state": seed}
+        network = make_pipeline(
+            StandardScaler(), MLPClassifier([8], "tanh", solver="lbfgs", **options)
+        )
+        works = [
+            partial(nlc.fit, x[:, :P], y[:P], layer, l2=L2, optimizer=optimizer, seed=seed),
+            partial(network.fit, x[:, :P].T, y[:P]),
+        ]
+        with warnings.catch_warnings(action="ignore"):  # either may run out of steps
+            times, (fit, _) = race(works, 2)
+        results.append([*times, fit.accuracy(x[:, P:], y[P:]), network.score(x[:, P:].T, y[P:])])
+    ours, theirs, right, their_right = np.mean(results, axis=0)
+    text = f"{theirs / ours:.1f}× ({ours:.2f} s, {theirs:.2f} s; "
+    text += f"{right:.1%} and {their_right:.1%} right)"
+    return name, text, "1×", ours <= theirs and right > their_right - 0.005

@@ -6,6 +6,7 @@ from time import perf_counter
 import numpy as np
 
 import nlc
+from benchmarks.speed import rings
 from nlc import widgets
 from nlc.features import Polynomial, Sinusoid, Squares
 from nlc.optimizers import GradientDescent
@@ -58,6 +59,14 @@ def rows():
         "degree_and_penalty": widgets.degree_and_penalty(fitted("noisy_moons", None)),
         "playground": widgets.playground(),
     }
+    large = nlc.fit(*rings(10**5), Polynomial(2))
+    waits = {}
+    for name in [*shown][:-1]:
+        start = perf_counter()
+        getattr(widgets, name)(large)._html()
+        waits[name] = perf_counter() - start
+    text = ", ".join(f"`{name}` {wait:.1f} s" for name, wait in waits.items())
+    yield "ready, at 100,000 points", text, "3 s", max(waits.values()) < 3
     with chromium() as browser:
 
         def redraw_time(widget):

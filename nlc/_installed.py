@@ -7,7 +7,7 @@ from pathlib import Path
 # The libraries are named one by one because nlc is not on PyPI: `pip install nlc[...]` would
 # find nothing there, or someone else's package. A test holds these to pyproject.toml.
 EXTRAS = {
-    "tables": "pandas beautifulsoup4",
+    "tables": "pandas",
     "sklearn": "scikit-learn",
     "widgets": "anywidget ipywidgets",
 }

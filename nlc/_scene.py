@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from nlc._inputs import arrays
+from nlc._inputs.columns import Columns
 from nlc.features import Array
 from nlc.model import Theta, decide
 from nlc.training import Fit, classifier_of, labelled
@@ -92,17 +94,47 @@ def numbered(letter: str, count: int) -> list[str]:
 def input_names(N: int, names: Sequence[str] | None) -> list[str]:
     if names is None:
         return numbered("x", N)
-    names = [names] if isinstance(names, str) else [str(name) for name in names]
-    if len(names) != N:
-        raise ValueError(f"There are {N} inputs and {len(names)} names. Give one name per input.")
+    names = arrays.names(names, N)
     return numbered("x", N) if names == [f"x{n + 1}" for n in range(N)] else names
 
 
 def shown(N: int, inputs: Sequence[int] | None) -> list[int]:
-    rows = list(range(min(N, 2)) if inputs is None else inputs)
-    if len(rows) not in (1, 2) or len(set(rows) & set(range(N))) != len(rows):
-        raise ValueError(f"inputs must be one or two different numbers from 0 to {N - 1}.")
+    rows = list(range(min(N, 2)) if inputs is None else inputs if np.iterable(inputs) else [])
+    valid = {n for n in rows if isinstance(n, Integral) and 0 <= int(n) < N}
+    if len(rows) not in (1, 2) or len(valid) != len(rows):
+        raise ValueError(
+            f"inputs must be a list of one or two different numbers from 0 to {N - 1}, such as "
+            f"{[*range(min(N, 2))]}, not {inputs!r}."
+        )
     return rows
+
+
+def layered(index: Array) -> Array:
+    """An order of the points, top first, in which the classes take turns. So none hides another."""
+    order = np.random.default_rng(0).permutation(len(index))
+    turn = np.empty(len(index))
+    for c in range(index.max() + 1):
+        own = index[order] == c
+        turn[own] = np.arange(own.sum())
+    return order[np.argsort(turn, kind="stable")]
+
+
+def sample(fit: Fit, most: int) -> tuple[Array, Array]:
+    """About ``most`` training points, and how much each counts. A rare class is not left out."""
+    index, weight = np.unique(fit.y, return_inverse=True)[1], classifier_of(fit).sample_weight
+    weight = np.ones(len(index)) if weight is None else weight
+    some = np.flatnonzero(weight)
+    some = some[drawn(index[some], most)]
+    whole, part = (np.bincount(index[s], weight[s], index.max() + 1) for s in (slice(None), some))
+    return some, weight[some] * whole[index[some]] / part[index[some]]
+
+
+def drawn(index: Array, most: int) -> Array:
+    """All points or, top last, a sample: a fifth equally from each class, the rest at random."""
+    if len(index) <= most:
+        return np.arange(len(index))
+    top, rest = np.split(layered(index), [most // 5])
+    return np.r_[np.random.default_rng(0).choice(rest, most - len(top), replace=False), top[::-1]]
 
 
 def of_points(x: Array, y: Array, classes: Array, names: list[str]) -> Scene:
@@ -113,6 +145,7 @@ def of_points(x: Array, y: Array, classes: Array, names: list[str]) -> Scene:
 
 
 def of_data(x: Any, y: Any, names: Sequence[str] | None, inputs: Sequence[int] | None) -> Scene:
+    names = Columns.of(x, y).names if names is None else names
     x, y = arrays.points(x, y)
     rows, names = shown(len(x), inputs), input_names(len(x), names)
     classes = y[:1] if np.all(y == y[0]) else arrays.classes(y)[0]
@@ -130,6 +163,7 @@ def of_fit(
     """The input space. Inputs that are not shown are held at their training means."""
     classifier = classifier_of(fit)
     x, y = labelled(fit, x, y)
+    names = classifier.names if names is None else names
     rows, names = shown(len(x), inputs), input_names(len(x), names)
     classifier = replace(classifier, theta=theta or classifier.theta)
 
@@ -159,7 +193,9 @@ def feature_names(fit: Fit, names: Sequence[str] | None) -> list[str]:
     symbols = numbered("f", len(classifier.W) - 1)
     if not hasattr(fit.features, "names"):
         return symbols
-    terms = fit.features.names(input_names(len(fit.x), names))
+    terms = fit.features.names(
+        input_names(len(fit.x), classifier.names if names is None else names)
+    )
     suffix = " (normalized input)" if classifier.normalizes else ""
     return [f"{symbol} = {term}{suffix}" for symbol, term in zip(symbols, terms, strict=True)]
 

@@ -90,6 +90,10 @@ def errors(scores: Array, y: Array) -> int:
     2
     """
     scores, y = np.atleast_2d(scores), np.ravel(y)
+    if len(scores) == 1 and set(y.tolist()) <= {0, 1}:  # a count can take these labels too
+        y = np.where(y, 1, -1)
+    if np.any(np.isnan((margins if len(scores) == 1 else leads)(np.sign(scores), y))):
+        raise ValueError("A score is NaN, so its point is neither right nor wrong.")
     return int(np.sum(decide(scores) != (y > 0 if len(scores) == 1 else y)))
 
 
@@ -101,7 +105,7 @@ def penalty(theta: Weights) -> float:
 def margins(scores: Array, y: Array) -> Array:
     """y · score for each point: positive on the right side of the boundary."""
     scores, y = np.ravel(scores), np.ravel(y)
-    if scores.shape != y.shape or np.any(np.abs(y) != 1):
+    if scores.shape != y.shape or np.any((y != 1) & (y != -1)):
         raise ValueError("A two-class cost needs scores of shape (1, P) and P labels, −1 or +1.")
     return y * scores
 

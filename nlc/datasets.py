@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from numbers import Real
 from pathlib import Path
 from typing import IO, Any
 
@@ -30,9 +31,9 @@ class Dataset:
 
     def split(self, held_out: float = 0.3, seed: int = 0) -> tuple["Dataset", "Dataset"]:
         """Training points and held-out points, drawn at random from each class in proportion."""
-        if not 0 < held_out < 1:
+        if not isinstance(held_out, Real) or not 0 < held_out < 1:
             raise ValueError(f"held_out is a fraction between 0 and 1, not {held_out!r}.")
-        rng = np.random.default_rng(seed)
+        rng = arrays.generator(seed)
         out = np.zeros(len(self.y), dtype=bool)
         for label in np.unique(self.y):
             members = rng.permutation(np.flatnonzero(self.y == label))
@@ -58,13 +59,13 @@ def load(name: str, inputs: list[str] | None = None) -> Dataset:
     Dataset(150 points, inputs ['x1', 'x2'], y: {-1: 92, 1: 58})
     """
     tables = {path.stem: path for path in sorted(shipped("datasets").glob("*.csv"))}
-    if name not in tables:
+    if not isinstance(name, str) or name not in tables:
         raise ValueError(
             f"There is no data set {name!r}. The course has {', '.join(tables)}. "
             "For a file of your own, use read_csv."
         )
     (*names, label), *rows = csv.reader(tables[name].read_text(encoding="utf-8").splitlines())
-    chosen = names if inputs is None else [inputs] if isinstance(inputs, str) else list(inputs)
+    chosen = names if (given := several(inputs)) is None else given
     if unknown := [n for n in chosen if n not in names]:
         raise ValueError(f"{name} has no input {unknown[0]!r}. It has {', '.join(names)}.")
     x = np.array([[float(row[names.index(n)]) for row in rows] for n in chosen])
@@ -81,12 +82,14 @@ def read_csv(
     *,
     decimal: str | None = None,
     encoding: str | None = None,
+    header: bool | None = None,
 ) -> Dataset:
     """Read a table of up to 100 MB, as a spreadsheet or a person saved it.
 
-    Commas, semicolons or tabs may separate the cells. A title, empty rows, stray spaces and a
-    first column with no heading (row numbers) are passed over, and the header is optional. A cell
-    that is empty or not a number is an error that gives its row and column.
+    Commas, semicolons, tabs or spaces may separate the cells. A title, empty rows, stray spaces and
+    row numbers with no heading are passed over, and the header is optional. A cell that is empty or
+    not a number is an error that gives its row and column. Where the table can be read in two
+    ways, a warning or an error says so, and names the argument that settles it.
 
     Args:
         path: The file's path, or an open file.
@@ -96,12 +99,22 @@ def read_csv(
             its last row, as the textbook's files are.
         decimal: ``"."`` or ``","``. Needed only where the file leaves 1,234 open.
         encoding: Needed only for a file that is not UTF-8, UTF-16 or Windows-1252.
+        header: Whether the first row below any title names the columns. Needed only where that
+            row could also be a point, as 2019,2020,2021 could.
     """
-    from nlc._inputs import cells, table  # these need an extra
+    from nlc._inputs import cells, table  # here, since the first loads Beautiful Soup
 
     arrays.choice("points", points, ("rows", "columns"))
     if decimal is not None:
         arrays.choice("decimal", decimal, (".", ","))
-    return Dataset(
-        *table.read(cells.text_of(path, encoding), label, inputs, points == "columns", decimal)
-    )
+    if not isinstance(header, bool | None):
+        raise ValueError(f"header must be True, False or None, not {header!r}.")
+    text, turned = cells.text_of(path, encoding), points == "columns"
+    label, chosen = -1 if label is None else label, several(inputs)
+    return Dataset(*table.read(text, label, chosen, turned, decimal, header))
+
+
+def several(inputs: Any) -> list[Any] | None:
+    if inputs is not None and not np.iterable(inputs):
+        raise ValueError(f"inputs must be a list of columns, such as [{inputs!r}].")
+    return None if inputs is None else [inputs] if isinstance(inputs, str) else list(inputs)

@@ -1,13 +1,12 @@
 """nlc.fit as a scikit-learn classifier, with scikit-learn's layout: a point per row."""
 
+from dataclasses import fields, is_dataclass, replace
 from typing import Any, Self
 
-import numpy as np
-from scipy.special import expit, log_expit, softmax
-
 from nlc._installed import needs
-from nlc.features import Array
-from nlc.training import classifier_of, fit
+from nlc.features import Array, Sinusoid
+from nlc.training import fit
+from nlc.training.derivatives import SOFTMAX
 
 with needs("sklearn", "FeatureClassifier"):
     from sklearn.base import BaseEstimator, ClassifierMixin
@@ -19,9 +18,16 @@ __all__ = ["FeatureClassifier"]
 
 
 def uses_softmax(classifier: "FeatureClassifier") -> bool:
-    if classifier.cost != "softmax":
+    if classifier.cost not in (SOFTMAX.name, SOFTMAX.two.function, SOFTMAX.many.function):
         raise AttributeError("Scores stand for probabilities only with cost='softmax'.")
     return True
+
+
+def settings(features: Any) -> list[str]:
+    """What a transform's constructor takes, if it is a dataclass as the built-in ones are."""
+    if not is_dataclass(features) or isinstance(features, type | Sinusoid):
+        return []
+    return [field.name for field in fields(features) if field.init]
 
 
 class FeatureClassifier(ClassifierMixin, BaseEstimator):
@@ -59,36 +65,49 @@ class FeatureClassifier(ClassifierMixin, BaseEstimator):
         self.restarts = restarts
         self.seed = seed
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def set_params(self, **params: Any) -> Self:
+        """Set parameters, or those of the transform, such as ``features__degree``."""
+        # get_params does not list those, so that nlc.fit(x, y, **get_params()) works.
+        features, prefix = params.get("features", self.features), "features__"
+        own = {
+            n.removeprefix(prefix): params.pop(n)
+            for n in [*params]
+            if n.startswith(prefix) and not hasattr(features, "set_params")
+        }
+        if unknown := own.keys() - settings(features):
+            raise ValueError(
+                f"features={features!r} has no setting {unknown.pop()!r}. To search over "
+                "features__degree, start from FeatureClassifier(Polynomial(2))."
+            )
+        return super().set_params(
+            **params | ({"features": replace(features, **own)} if own else {})
+        )
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Train on the points ``X``, shape (P, N), and their labels."""
         X, y = validate_data(self, X, y)
         check_classification_targets(y)
-        self.fit_ = fit(X.T, y, **self.get_params(deep=False))
+        self.fit_ = fit(X.T, y, sample_weight=sample_weight, **self.get_params(deep=False))
         self.classes_ = self.fit_.classes
         return self
 
     def decision_function(self, X: Any) -> Array:
         """The scores: shape (P,) for two classes, otherwise (P, C)."""
-        x = self._columns(X)
+        x = self._transposed(X)
         scores = self.fit_.scores(x)
         return scores[0] if len(scores) == 1 else scores.T
 
     def predict(self, X: Any) -> Array:
         """The predicted labels."""
-        x = self._columns(X)
+        x = self._transposed(X)
         return self.fit_.predict(x)
 
     @available_if(uses_softmax)
     def predict_proba(self, X: Any) -> Array:
-        """The probability of each class, shape (P, C). Only the softmax cost has these.
+        """The transpose of :meth:`nlc.Fit.probabilities`, shape (P, C)."""
+        x = self._transposed(X)
+        return self.fit_.probabilities(x).T
 
-        For One-versus-All, the classifiers' own probabilities are scaled to add up to 1.
-        """
-        scores = self.decision_function(X)
-        if scores.ndim == 1:
-            return expit(np.column_stack([-scores, scores]))
-        return softmax(log_expit(scores) if classifier_of(self.fit_).ova else scores, axis=1)
-
-    def _columns(self, X: Any) -> Array:
+    def _transposed(self, X: Any) -> Array:
         check_is_fitted(self)
         return validate_data(self, X, reset=False).T

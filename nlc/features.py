@@ -134,7 +134,8 @@ class Sinusoid(Parameterized):
     Unless ``init`` says otherwise, :func:`nlc.fit` starts ``v`` from the wave that best
     matches the labels. With one, two or three inputs it searches every direction, up to 50,
     12 and 8 periods across the range of each input. With 4 to 40 inputs it searches each pair
-    of inputs, and so finds stripes that depend on at most two of them.
+    of inputs, and so finds stripes that depend on at most two of them. Stray points do not
+    count towards the range. If no wave fits the labels, a warning says so.
     """
 
     def __init__(self) -> None:

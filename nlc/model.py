@@ -34,13 +34,15 @@ class Normalizer:
     std: Array
 
     @classmethod
-    def of(cls, x: Array) -> "Normalizer":
+    def of(cls, x: Array, sample_weight: Array | None = None) -> "Normalizer":
         low, high = x.min(axis=1, keepdims=True), x.max(axis=1, keepdims=True)
-        constant = low == high
-        span = np.where(constant, 1.0, high - low)
+        constant = low == high  # such an input gets σ = 1
+        span = high - low + constant
         z = (x - low) / span  # in [0, 1], so that squares neither overflow nor vanish
-        mean = low + span * z.mean(axis=1, keepdims=True)
-        return cls(mean, np.where(constant, 1.0, span * z.std(axis=1, keepdims=True)))
+        share = 1.0 if sample_weight is None else sample_weight / sample_weight.mean()
+        mean = (share * z).mean(axis=1, keepdims=True)
+        std = (share * (z - mean) ** 2).mean(axis=1, keepdims=True) ** 0.5
+        return cls(low + span * mean, span * std + constant)
 
     def __call__(self, x: Array) -> Array:
         return (x - self.mean) / self.std

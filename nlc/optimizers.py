@@ -86,6 +86,8 @@ class GradientDescent:
 
     def minimize(self, g: Function, w: ArrayLike) -> Run:
         """Minimize ``g``, written with ``autograd.numpy``, from the number or array ``w``."""
+        if not callable(g):
+            raise ValueError(f"g must be the function itself, not {type(g).__name__}.")
         run, start = Run(), np.array(w, dtype=float)  # integers would truncate the gradient
         with np.errstate(all="ignore"):  # the loop looks out for overflow itself
             stop = self._descend(value_and_grad(g), start, run)

@@ -1,8 +1,6 @@
 """The libraries that the commands need. A test holds these to pyproject.toml."""
 
-NOTEBOOKS = (
-    "pandas beautifulsoup4 scikit-learn anywidget ipywidgets jupyterlab jupytext otter-grader"
-)
+NOTEBOOKS = "pandas scikit-learn anywidget ipywidgets jupyterlab jupytext otter-grader"
 GRADING = (
     "ipython nbformat platformdirs psutil tqdm openpyxl markdown-it-py mdit-py-plugins "
     "latex2mathml pygments"

@@ -53,3 +53,24 @@ def test_labels_of_the_wrong_kind_are_refused():
 def test_penalty_leaves_out_biases_and_inner_weights():
     W = np.array([[7.0], [2.0], [3.0]])
     assert costs.penalty([W, (np.array([5.0]), W)]) == 26
+
+
+@pytest.mark.parametrize(
+    ("scores", "y"),
+    [
+        ([[-1, 1]], [1, 2]),
+        ([[-1, 1]], ["a", "b"]),
+        ([[-1, 1]], [1]),
+        ([[-1], [1]], [-1, 1]),
+        ([[np.nan, 1]], [-1, 1]),
+        (np.eye(3), [1, 2, 3]),
+    ],
+)
+def test_errors_refuses_what_it_would_miscount(scores, y):
+    with pytest.raises(ValueError):
+        costs.errors(np.array(scores, dtype=float), y)
+
+
+@pytest.mark.parametrize("y", [[-1, 1, 1], [0, 1, 1], [False, True, True]])
+def test_errors_of_two_classes(y):
+    assert costs.errors(np.array([[-np.inf, 2, -1]]), y) == 1

@@ -9,6 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
+from nlc import costs
 from nlc.datasets import load
 from nlc.estimator import FeatureClassifier
 from nlc.features import Polynomial
@@ -43,3 +44,19 @@ def test_frames_pipelines_searches_and_displays():
     assert len(np.unique(shown.response)) == 3
     with pytest.raises(ValueError, match="same order"):
         best.predict(X[["b", "a"]])
+
+
+def test_a_search_reaches_the_degree():
+    data, start = load("layers"), Polynomial(1)
+    search = GridSearchCV(FeatureClassifier(start), {"features__degree": [1, 2]}, cv=3)
+    assert search.fit(data.x.T, data.y).best_estimator_.features == Polynomial(2)
+    assert search.estimator.features is start == Polynomial(1)
+    with pytest.raises(ValueError, match="no setting 'degree'"):
+        FeatureClassifier().set_params(features__degree=2)
+
+
+@pytest.mark.parametrize("cost", [costs.softmax, costs.multiclass_softmax])
+def test_the_softmax_cost_as_a_function_has_probabilities(cost):
+    X, y = load("moons").x.T, load("moons").y
+    expected = FeatureClassifier().fit(X, y).predict_proba(X)
+    assert np.array_equal(FeatureClassifier(cost=cost).fit(X, y).predict_proba(X), expected)

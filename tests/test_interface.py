@@ -130,7 +130,7 @@ def test_install_lines_name_what_the_extras_hold():
 
 @pytest.mark.parametrize(
     ("library", "use"),
-    [("pandas", "datasets.read_csv('x')"), ("sklearn", "estimator"), ("anywidget", "widgets")],
+    [("sklearn", "estimator"), ("anywidget", "widgets")],
 )
 def test_a_missing_extra_gives_the_line_that_installs_it(library, use):
     code = f"import sys; sys.modules[{library!r}] = None; import nlc; nlc.{use}"

@@ -1,7 +1,9 @@
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
 
 import nlc
 from nlc import _scene, plots
@@ -118,3 +120,33 @@ def test_a_slice_holds_the_other_inputs_at_their_means():
     means = fit.x.mean(axis=1)
     assert np.allclose(scene.scores(np.array([[2.0], [6.0]])), fit.scores([6, *means[1:3], 2]))
     assert "slice" in plots.regions(fit, inputs=(3, 0)).texts[0].get_text()
+
+
+@pytest.mark.parametrize("share", [0.5, 0.002])
+@pytest.mark.parametrize("first", [True, False])
+def test_among_many_points_no_class_hides_another(share, first):
+    rng = np.random.default_rng(0)
+    y = (np.arange(30_000) < share * 30_000) != first
+    canvas = FigureCanvasAgg(Figure(figsize=(3, 3)))
+    ax = plots.data(rng.uniform(size=(2, 30_000)), y, ax=canvas.figure.add_subplot())
+    ax.get_legend().remove()
+    canvas.draw()
+    pixels = np.asarray(canvas.buffer_rgba())[..., :3]
+    counts = [np.all(pixels == rgb, axis=2).sum() for rgb in [(0, 114, 178), (230, 159, 0)]]
+    assert min(counts) > 0.6 * share * sum(counts)  # a circle covers less than a square
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda fit: plots.regions(fit, inputs=2),
+        lambda fit: plots.regions(fit, inputs=[0.5]),
+        lambda fit: plots.regions(fit, names=2),
+        lambda fit: plots.regions(fit, ax="left"),
+        lambda fit: plots.confusion(nlc.datasets.load("moons")),
+        lambda fit: plots.cost_history([fit, fit]),
+    ],
+)
+def test_bad_arguments_are_value_errors(call):
+    with pytest.raises(ValueError):
+        call(nlc.fit([[0, 1, 2], [1, 0, 1]], [0, 1, 0]))

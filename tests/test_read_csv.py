@@ -1,15 +1,23 @@
 import io
+import re
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from nlc._inputs import cells
 from nlc._installed import shipped
 from nlc.datasets import load, read_csv
 
+CHAPTERS = Path(__file__).parent.parent / "chapters"
 CLEAN = "length,mass,kind\n5.1,3750.5,Adélie\n-4.25,1200,NA\n0.5,980,None\n6,12.5,NA\n"
 X, Y = [[5.1, -4.25, 0.5, 6], [3750.5, 1200, 980, 12.5]], ["Adélie", "NA", "None", "NA"]
 GERMAN = CLEAN.replace(",", ";").replace(".", ",")
+pytestmark = pytest.mark.filterwarnings("error", "ignore:The label in .* is 'NA'")
+BODY = "".join(f"{n}.5,{n}.25,{n % 3}\n" for n in range(12))
 
 
 def read(text, encoding="utf-8", **options):
@@ -24,6 +32,12 @@ FORMS = {
     "clean": CLEAN,
     "semicolons and decimal commas": GERMAN,
     "semicolons and decimal points": CLEAN.replace(",", ";"),
+    "spaces as separators": CLEAN.replace(",", " "),
+    "aligned columns": each_line(CLEAN, lambda s: "".join(f"{c:>9}" for c in s.split(","))),
+    "spaces and decimal commas": GERMAN.replace(";", "  "),
+    "spaces and tabs": each_line(CLEAN, lambda s: s.replace(",", " ", 1).replace(",", " \t")),
+    "pandas, saved twice": "Unnamed: 0,"
+    + "".join(f"{n or ''},{s}\n" for n, s in enumerate(CLEAN.splitlines()))[1:],
     "tabs": CLEAN.replace(",", "\t"),
     "tabs and decimal commas": GERMAN.replace(";", "\t"),
     "quoted decimal commas": each_line(GERMAN, lambda s: '"' + s.replace(";", '","') + '"'),
@@ -61,15 +75,84 @@ def test_a_named_encoding():
     assert read_csv(content, encoding="cp1251").y[0] == "пингвин"
 
 
+@pytest.mark.parametrize("encoding", ["cp1215", "utf-8", "ascii", 8])
+def test_a_wrong_encoding_is_refused(encoding):
+    with pytest.raises(ValueError, match="cannot be read with encoding"):
+        read_csv(io.BytesIO(CLEAN.encode("cp1252")), encoding=encoding)
+
+
 @pytest.mark.parametrize("title", ["", "Birds\n\n"])
 def test_no_header(title):
-    data = read(title + CLEAN.split("\n", 1)[1])
+    data = read(title + CLEAN.split("\n", 1)[1], header=False)
     assert (data.x.tolist(), data.y.tolist(), data.input_names) == (X, Y, ["x1", "x2"])
 
 
-@pytest.mark.parametrize("header", ["2019,2020,trend", "0,1,2"])
-def test_a_header_of_numbers(header):
-    assert read(header + "\n" + "1.5,2,0\n3,4,1\n" * 3).x.shape == (2, 6)
+def test_a_first_row_whose_label_recurs_is_a_point():
+    assert read("Birds\n\n" + BODY).x.shape == (2, 12)
+
+
+@pytest.mark.parametrize(
+    ("first", "guess"),
+    [
+        ("2019,2020,trend", "header"),
+        ("4.1,50.2,1 oops", "header"),
+        ("x,2020,y", "header"),
+        ("0,1,2", "point"),
+        ("400,500,600", "point"),
+    ],
+)
+def test_a_first_row_that_could_be_either(first, guess):
+    text = f"{first}\n{BODY}"
+    with pytest.warns(UserWarning, match=f"Row 1 .* header=True or .* read as a {guess}"):
+        assert len(read(text).y) == 12 + (guess == "point")
+    assert read(text, header=True).input_names == first.split(",")[:2]
+    assert len(read(text, header=True).y) == 12
+
+
+def test_header_false_keeps_a_damaged_first_point():
+    with pytest.warns(UserWarning, match="row 1, column 3 is '1 oops'"):
+        assert read("4.1,50.2,1 oops\n" + BODY, header=False).x[:, 0].tolist() == [4.1, 50.2]
+
+
+def test_a_column_that_is_asked_for_by_name_settles_the_header():
+    assert read("2019,2020,2021\n" + BODY, label="2021").input_names == ["2019", "2020"]
+
+
+@pytest.mark.parametrize("shuffled", [False, True])
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+def test_a_frame_that_pandas_wrote(shuffled, separator):
+    frame = pd.read_csv(io.StringIO(BODY), header=None)
+    frame = frame.sample(frac=1, random_state=0) if shuffled else frame
+    data = read(frame.to_csv(sep=separator))
+    assert np.array_equal(np.vstack([data.x, data.y]), frame.T)
+
+
+@pytest.mark.parametrize("header", ["", "id,a,b,y\n"])
+def test_serial_numbers_are_pointed_out(header):
+    text = header + "".join(f"{n},{row}\n" for n, row in enumerate(BODY.split(), 1))
+    with pytest.warns(UserWarning, match="counts the rows"):
+        read(text)
+    assert len(read(text, inputs=[0, 1]).x) == 2
+
+
+def test_a_gap_among_text_labels_is_pointed_out():
+    with pytest.warns(UserWarning, match="row 4, column 2.*'n/a', which may be a gap"):
+        read("x,y\n1,yes\n2,no\n3,n/a\n")
+
+
+@pytest.mark.parametrize("text", ["name,x,y\nann,1,a\nbob,2,b\n", CLEAN.replace("980", "")])
+def test_text_and_gaps_point_to_a_lesson_that_exists(text):
+    with pytest.raises(ValueError) as error:
+        read(text)
+    section, title = re.search('see "(.*)" in the lesson "(.*)"', str(error.value)).groups()
+    lessons = [path.read_text(encoding="utf-8") for path in CHAPTERS.glob("*.ipynb")]
+    assert any(f'"# {title}' in lesson and f"## {section}" in lesson for lesson in lessons)
+
+
+def test_reading_needs_no_pandas():
+    code = "import io, sys; sys.modules['pandas'] = None; import nlc; "
+    code += f"print(nlc.datasets.read_csv(io.BytesIO({BODY.encode()})).x.shape)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "(2, 12)"
 
 
 def test_columns_by_name_or_position():
@@ -81,7 +164,13 @@ def test_columns_by_name_or_position():
 
 @pytest.mark.parametrize(
     ("written", "labels"),
-    [(["1.0", "-1"], [1, -1]), (["007", "7"], ["007", "7"]), (["1", "NA"], ["1", "NA"])],
+    [
+        (["1.0", "-1"], [1, -1]),
+        (["007", "7"], ["007", "7"]),
+        (["3.1", "3.10"], ["3.1", "3.10"]),
+        (["1", "1.0"], [1, 1]),
+        (["0.5", "2"], [0.5, 2]),
+    ],
 )
 def test_labels(written, labels):
     assert read("x,y\n1,{}\n2,{}\n".format(*written)).y.tolist() == labels
@@ -122,6 +211,15 @@ def test_the_course_tables_read_as_they_load():
         (",,a\n2,1,b\n3,1,a\n", {}, "row 1, column 1"),
         ("1,2\n2,1,b\n3,1,a\n4,1,a\n", {}, "label in row 1, column 3 is empty"),
         (CLEAN.replace("None", ""), {}, "label in row 4"),
+        *[
+            (f"a,b,y\n{BODY}1,2,{gap}\n", {}, "label in row 14")
+            for gap in ("NA", "nan", "?", "#N/A")
+        ],
+        ("NA,NA,1\n" + BODY, {}, "row 1, column 1"),
+        ("2019,2020,trend\n" + "1,2,up\n3,4,down\n" * 4, {}, "could be a header or a point"),
+        (CLEAN, {"inputs": 0}, r"list of columns, such as \[0\]"),
+        (CLEAN, {"header": 0}, "True, False or None"),
+        (CLEAN, {"header": False}, "row 1, column 1"),
         (CLEAN.replace("0.5,980", "0,5,980"), {}, "Row 4 has more cells"),
         (CLEAN.replace("Adélie", '"Adélie'), {}, "quotation mark"),
         (CLEAN.replace("Adélie", '"Adélie').replace("None", 'None"'), {}, "mark.*in row 2"),
@@ -132,7 +230,7 @@ def test_the_course_tables_read_as_they_load():
         ("a,a,y\n1,2,3\n", {"inputs": ["a"]}, "2 columns named"),
         (CLEAN, {"inputs": ["kind"]}, "not among the inputs"),
         ("1,2,x,4\n0,1,0,1\n", {"points": "columns"}, "row 1, column 3"),
-        ("1 2 a\n3 4 b\n", {}, "one column"),
+        ("1\n3\n", {}, "one column"),
         ("a,b,y\n", {}, "no numbers"),
         ("\n \n", {}, "empty"),
         ("PK\3\4workbook", {}, "CSV UTF-8"),

@@ -16,7 +16,7 @@ from nlc.datasets import load
 from nlc.features import Linear, Parameterized, Polynomial, Sinusoid, Squares
 from nlc.model import model, pairs
 from nlc.optimizers import FitWarning, GradientDescent
-from nlc.training import classifier_of, progress, solve
+from nlc.training import classifier_of, progress, smooth
 from nlc.training.derivatives import COSTS
 from nlc.training.objective import objectives
 from nlc.training.theta import flatten, unflatten
@@ -85,7 +85,7 @@ def test_default_fit_matches_a_linear_svm():
 def test_lbfgs_reaches_newtons_minimum(monkeypatch, features):
     x, y = overlapping(300, 3)
     newton = nlc.fit(x, y, FEATURES[features], l2=1e-3)
-    monkeypatch.setattr(solve, "NEWTON_WEIGHTS", 0)
+    monkeypatch.setattr(smooth, "NEWTON_WEIGHTS", 0)
     other = nlc.fit(x, y, FEATURES[features], l2=1e-3)
     assert len(other.cost_history) > len(newton.cost_history)
     assert other.converged
@@ -104,13 +104,17 @@ def test_lbfgs_reaches_newtons_minimum(monkeypatch, features):
     ],
 )
 @pytest.mark.parametrize("joint", [False, True])
-def test_closed_forms_match_autograd(cost, features, joint, monkeypatch):
+@pytest.mark.parametrize("weighted", [False, True])
+def test_closed_forms_match_autograd(cost, features, joint, weighted, monkeypatch):
     monkeypatch.setattr("nlc.training.chain_rule.BLOCK", 16)
     x, y = overlapping(40, 3)
     features, y = (features, y) if joint else (features[:1], np.where(y > 0, 1, 0))
     transforms = guarded(features, 2)
     f = [examine(transform, x) for transform in transforms]
-    (g,) = objectives(x, y, transforms, f, COSTS[cost], 0.03, ova=False)
+    counts = np.arange(40) % 3 + 1 if weighted else None
+    (g,) = objectives(x, y, transforms, f, COSTS[cost], 0.03, False, counts)
+    if weighted:
+        x, y = np.repeat(x, counts, axis=1), np.repeat(y, counts)
 
     def plain(w):
         theta = unflatten(w, g.zeros)

@@ -106,8 +106,7 @@ def test_many_points_are_sampled_for_drawing_but_all_are_counted():
     fit = nlc.fit(x, np.hypot(*x) > 1)
     state = widgets.training(fit)._state
     assert (len(state["scene"]["classes"]), state["frames"][-1]["errors"]) == (1000, fit.errors())
-    with pytest.raises(ValueError, match="at most 1,000 points"):
-        widgets.by_hand(fit)
+    assert "fitted to 1,000 of" in widgets.by_hand(fit)._state["scene"]["note"]
 
 
 def test_a_level_cost_has_no_landscape():

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from nlc._inputs import columns
 from nlc.features import Array
 
 MAX_CLASSES = 200
@@ -45,6 +46,7 @@ def numbers(x: Any) -> Array:
     try:
         if np.iscomplexobj(x):
             raise TypeError("they are complex")
+        x = columns.counts(x)
         array = np.array(np.ma.filled(x.astype(float), np.nan) if np.ma.isMA(x) else x, float)
     except (TypeError, ValueError) as error:
         raise ValueError(
@@ -81,7 +83,7 @@ def labels(y: Any) -> Array:
         )
     array = array.ravel()
     missing = np.zeros(0, dtype=bool)
-    if array.dtype.kind == "f":
+    if array.dtype.kind in "fmM":
         missing = ~np.isfinite(array)
     elif array.dtype == object or (array.dtype.kind == "U" and not isinstance(y, np.ndarray)):
         given = np.array(y, dtype=object).ravel()  # numpy turns NaN among strings into "nan"
@@ -95,7 +97,35 @@ def labels(y: Any) -> Array:
 
 
 def is_missing(label: Any) -> bool:
-    return not isinstance(label, str) and str(label) in ("None", "nan", "inf", "-inf", "<NA>")
+    return not isinstance(label, str) and str(label) in (
+        "None",
+        "nan",
+        "inf",
+        "-inf",
+        "<NA>",
+        "NaT",
+    )
+
+
+def sample_weight(given: Any, P: int) -> Array | None:
+    if given is None:
+        return None
+    try:
+        weight = numbers(np.asanyarray(given))
+    except ValueError:
+        raise ValueError("sample_weight must hold numbers, one for each point.") from None
+    if weight.shape != (1, P):
+        raise ValueError(f"sample_weight has shape {np.shape(given)}. It needs shape ({P},).")
+    if not (np.all(weight >= 0) and 0 < weight.sum() < inf):
+        raise ValueError("sample_weight must hold finite numbers, 0 or more, and not all zero.")
+    return weight[0]
+
+
+def counted(x: Array, y: Array, weight: Array | None) -> tuple[Array, Array, Array | None]:
+    """The same without the points of weight 0, which take no part in training."""
+    if weight is None or weight.all():
+        return x, y, weight
+    return x[:, weight > 0], y[weight > 0], weight[weight > 0]
 
 
 def classes(y: Array) -> tuple[Array, Array]:
@@ -131,3 +161,18 @@ def options(multiclass: Any, l2: Any, restarts: Any, seed: Any) -> None:
         raise ValueError(f"restarts counts the runs: a whole number, 1 or more, not {restarts!r}.")
     if not isinstance(seed, Integral) or seed < 0:
         raise ValueError(f"seed must be a whole number, 0 or more, not {seed!r}.")
+
+
+def generator(seed: Any) -> np.random.Generator:
+    try:
+        return np.random.default_rng(seed)
+    except (TypeError, ValueError):
+        raise ValueError(f"seed must be a whole number, 0 or more, not {seed!r}.") from None
+
+
+def names(given: Any, N: int) -> list[str]:
+    """One name for each input."""
+    each = list(given) if np.iterable(given) and not isinstance(given, str) else [given]
+    if len(each) != N:
+        raise ValueError(f"There are {N} inputs and {len(each)} names. Give one name per input.")
+    return [str(name) for name in each]

@@ -1,5 +1,6 @@
 """A CSV file as a grid of text, and that text as numbers."""
 
+import codecs
 import csv
 import io
 import re
@@ -7,99 +8,102 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from bs4 import UnicodeDammit
 
-from nlc._installed import needs
 from nlc.features import Array
-
-with needs("tables", "Reading a CSV file"):
-    import pandas as pd
-    from bs4 import UnicodeDammit
 
 MAX_BYTES = 100_000_000
 ENCODINGS = ["utf-8", "windows-1252"]  # tried in this order, unless a byte order mark names one
 WORKBOOKS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")  # how .xlsx and .ods, and .xls, begin
-NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?")
+NUMBER = re.compile(r"[-+−]?(\d+([.,'’\s]\d{3})*([.,]\d*)?|[.,]\d+)([eE][-+−]?\d+)?")
+EITHER = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234: a thousand, or one?
 
 
 def text_of(source: Any, encoding: str | None = None) -> str:
     """The text of a path or an open file."""
     if hasattr(source, "read"):
         content = source.read(MAX_BYTES + 1)
-    else:
+    elif hasattr(source, "__fspath__") or isinstance(source, str):
         with Path(source).expanduser().open("rb") as file:
             content = file.read(MAX_BYTES + 1)
+    else:
+        raise ValueError(f"Give the file's path or an open file, not {type(source).__name__}.")
     if len(content) > MAX_BYTES:
         raise ValueError(f"The file is over the limit of {MAX_BYTES // 10**6} MB. Use fewer rows.")
     if isinstance(content, str):
         return content.removeprefix("\ufeff")
-    text = (
-        UnicodeDammit(
-            content, [encoding] if encoding else [], user_encodings=ENCODINGS
-        ).unicode_markup
-        or ""
-    )
+    if encoding is None:
+        text = UnicodeDammit(content, user_encodings=ENCODINGS).unicode_markup or ""
+    else:
+        try:
+            text = content.removeprefix(codecs.BOM_UTF8).decode(encoding)
+        except (LookupError, TypeError, UnicodeError) as error:
+            raise ValueError(
+                f"The file cannot be read with encoding={encoding!r} ({error}). Correct that "
+                'name, leave it out, or save the file as "CSV UTF-8".'
+            ) from None
     if "\0" in text or content.startswith(WORKBOOKS):
         raise ValueError('The file is not plain text. If it is a workbook, save it as "CSV UTF-8".')
-    return text
+    return text.removeprefix("\ufeff")
 
 
-def grid(text: str, separator: str) -> Any:
-    """The trimmed cells of the rows and columns that are used, numbered as in a spreadsheet."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    width = 1 + max(line.count(separator) for line in text.split("\n"))
-    if not text.strip():
-        raise ValueError("The file is empty.")
+def split(text: str, separator: str) -> list[list[str]]:
+    """The trimmed cells of each row. Any run of spaces and tabs counts as one space."""
+    lines = io.StringIO(text.replace("\t", " ") if separator == " " else text, newline=None)
+    rows: list[list[str]] = []
     try:
-        cells = pd.read_csv(
-            io.StringIO(separator * width + "\n" + text),  # row 0 sets the width
-            sep=separator,
-            header=None,
-            dtype=str,
-            na_filter=False,  # NA and None are labels like any other
-            skip_blank_lines=False,
-            skipinitialspace=True,
-        )
-    except (pd.errors.ParserError, pd.errors.EmptyDataError) as error:
+        for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
+            rows.append([cell.strip() for cell in row])
+    except csv.Error:
         raise ValueError(
-            f'The file is not a table. Look for a quotation mark (") that is not closed. ({error})'
+            f'Row {len(rows) + 1} has a cell with no end. Look for a quotation mark (") that is '
+            "not closed."
         ) from None
-    cells = cells.fillna("").apply(lambda column: column.str.strip())
-    cells.columns += 1
-    filled = cells != ""
-    cells = cells.loc[filled.any(axis=1), filled.any(axis=0)]
-    if cells.empty:
-        raise ValueError("The file is empty.")
-    if '"' in text:
-        pattern = f"\n(?:[^\n]*{separator}){{{max(cells.shape[1] - 1, 1)}}}"
-        swallowed = cells.apply(lambda column: column.str.contains(pattern)).any(axis=1)
-        if swallowed.any():
-            raise ValueError(
-                f'A quotation mark (") in row {swallowed.idxmax()} runs on over the rows below. '
-                "Close it or remove it."
-            )
-    return cells
+    return rows
 
 
-def separator_of(text: str, wanted: re.Pattern[str] = NUMBER) -> str:
-    """The separator that sets most ``wanted`` cells apart near the top of the file."""
-    lines = text[:100_000].splitlines()[:200]
+def separator_of(text: str) -> str:
+    """The separator that sets most numbers apart near the top of the file."""
+    top = text[:100_000]
+    lines = top.splitlines()[:200]
 
     def found(separator: str) -> int:
-        rows = (
-            next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines
-        )
-        return sum(bool(wanted.fullmatch(cell.strip())) for row in rows if row[1:] for cell in row)
+        rows = (row for line in lines for row in split(line, separator) if row[1:])
+        return sum(bool(NUMBER.fullmatch(cell)) for row in rows for cell in row)
 
-    return max(sorted("\t;,", key=lambda mark: mark not in text), key=found)
+    best = max(sorted("\t;,", key=lambda mark: mark not in top), key=found)
+    # Labels have spaces too. So spaces win only over nothing, or over commas inside numbers.
+    weak = not found(best) or (best == "," and not re.search(r"\D,|,[^-+\d]", "\n".join(lines[1:])))
+    return " " if weak and found(" ") > found(best) else best
 
 
-def decimal_mark(cells: Any, separator: str) -> str | None:
+def grid(text: str) -> tuple[Array, str]:
+    """Every cell, in its place in the spreadsheet, and the separator."""
+    separator = separator_of(text)
+    rows = split(text, separator)
+    width = max(map(len, rows), default=0)
+    if len(rows) * width > MAX_BYTES:
+        raise ValueError(f"The table is over the limit of {MAX_BYTES:,} cells.")
+    cells = np.full((len(rows), width), "", dtype=object)
+    for r, row in enumerate(rows):
+        cells[r, : len(row)] = row
+    if '"' in text:
+        marks = max(int((cells != "").any(axis=0).sum()) - 1, 1)
+        for r, row in enumerate(rows):
+            if any(cell.partition("\n")[2].count(separator) >= marks for cell in row):
+                raise ValueError(
+                    f'A quotation mark (") in row {r + 1} runs on over the rows below. '
+                    "Close it or remove it."
+                )
+    return cells, separator
+
+
+def decimal_mark(cells: Array, separator: str) -> str | None:
     """The mark that the numbers show, or None if 1,234 could be read either way."""
-    sample = [cell for cell in cells.to_numpy().ravel().tolist() if "," in cell or "." in cell]
+    sample = [cell for cell in cells.flat if "," in cell or "." in cell]
     if not any("," in cell for cell in sample):
         return "."
-    sample = [cell for cell in sample[:100_000] if NUMBER.fullmatch(cell)]
-    clear = [c for c in sample if not re.fullmatch(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}", c)]
+    clear = [c for c in sample[:100_000] if NUMBER.fullmatch(c) and not EITHER.fullmatch(c)]
     if not clear:
         return "," if separator == ";" else None
     # The last mark is the decimal mark, unless it repeats, as in 1,234,567.
@@ -108,22 +112,16 @@ def decimal_mark(cells: Any, separator: str) -> str | None:
     return "," if 2 * commas > len(clear) else "."
 
 
-def numbers(column: Any, decimal: str | None, told: bool) -> Array:
+def numbers(column: Array, decimal: str | None, told: bool) -> Array:
     """The column as floats, with NaN for each cell that is not clearly a number."""
     mark, other = (",", ".") if decimal == "," else (".", ",")
-    values = np.full(len(column), np.nan)
-    text = column.str.replace("−", "-")
-    plain = rf"[-+]?(?:[0-9]+[{mark}]?[0-9]*|[{mark}][0-9]+)(?:[eE][-+]?[0-9]+)?"
-    good = text.str.fullmatch(plain).to_numpy(dtype=bool, copy=True)
-    if not good.all():
-        group = f"[{other} '’\u00a0\u202f]"
-        grouped = text.str.fullmatch(
-            rf"[-+]?[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+(?:[{mark}][0-9]+)?"
-        )
-        doubtful = text.str.fullmatch(rf"[-+]?[0-9]+[{other}][0-9]{{3}}")
-        if not told and not (grouped & ~doubtful).any():  # a lone 1,234 may be a slip for 1.234
-            grouped &= ~doubtful
-        text = text.where(~grouped, text.str.replace(group, "", regex=True))
-        good |= grouped.to_numpy(dtype=bool)
-    values[good] = text[good].str.replace(mark, ".").astype(float)
+    group = re.compile(f"[{other} '’\u00a0\u202f]")
+    plain = re.compile(rf"[-+−]?([0-9]+[{mark}]?[0-9]*|[{mark}][0-9]+)([eE][-+−]?[0-9]+)?")
+    grouped = re.compile(rf"[-+−]?[1-9][0-9]{{0,2}}({group.pattern}[0-9]{{3}})+([{mark}][0-9]+)?")
+    texts = [cell if plain.fullmatch(cell) else "nan" for cell in column]
+    others = [p for p, text in enumerate(texts) if text == "nan" and grouped.fullmatch(column[p])]
+    if told or not all(EITHER.fullmatch(column[p]) for p in others):  # a lone 1,234 may be a slip
+        for p in others:
+            texts[p] = group.sub("", column[p])
+    values = np.array([float(text.replace("−", "-").replace(mark, ".")) for text in texts])
     return np.where(np.isfinite(values), values, np.nan)

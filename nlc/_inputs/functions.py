@@ -154,12 +154,30 @@ def evaluate(transform: Guarded, x: Array, v: Array) -> Array:
     return f
 
 
+def some_weights(transform: Guarded) -> Array:
+    try:
+        return np.random.default_rng(0).uniform(0.5, 1.5, np.empty(transform.shape).shape)
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"The shape of a transform's weights is a whole number or a tuple of them, such as 3 "
+            f"or (8, 3), not {transform.shape!r}."
+        ) from None
+
+
 def examine(transform: Guarded, x: Array) -> Array:
     """Check that a transform can be trained, and give the training points' features at some v."""
     v = np.empty(0)
     if transform.tuned:
-        v = np.random.default_rng(0).uniform(0.5, 1.5, transform.shape)
-    f = evaluate(transform, x, v)
+        v = some_weights(transform)
+    try:
+        f = evaluate(transform, x, v)
+    except IndexError as error:
+        if not transform.tuned:
+            raise
+        raise ValueError(
+            f"{name(transform.f)} asked for an entry that is not there ({error}). Its inputs have "
+            f"shape {x.shape}, and its weights were declared with shape={transform.shape}."
+        ) from error
     if type(transform.f) in BUILT_IN:
         return f
     some = min(max(2, x.shape[1] // 2), 50)
@@ -187,6 +205,8 @@ def examine_cost(cost: Cost, scores: Array, y: Array) -> None:
             "The count of errors has no slope to descend. Train with cost='softmax', "
             "and count with fit.errors()."
         )
+    if not takes(cost, 2):
+        raise ValueError(f"The cost {name(cost)} must take two arguments: scores, then labels.")
     value = cost(scores.copy(), y.copy())
     if value is None or np.size(value) != 1:
         raise ValueError(

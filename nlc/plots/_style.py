@@ -5,6 +5,7 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 
 from nlc._scene import REST, colour, marker
@@ -30,6 +31,8 @@ def axes(ax: Any, solid: bool = False, height: float = 3.9) -> Any:
         ax = plt.figure(figsize=(5.4, 4.4 if solid else height), layout="constrained").add_subplot()
     if np.ndim(ax):
         raise ValueError("This picture needs one axes, not several. Pass, say, ax=axes[0].")
+    if not isinstance(ax, Axes):
+        raise ValueError(f"ax must be matplotlib's axes, as from plt.subplots(), not {ax!r}.")
     if solid and ax.name != "3d":
         flat, ax = ax, ax.figure.add_subplot(ax.get_subplotspec(), projection="3d")
         ax.set_title(flat.get_title())

@@ -15,8 +15,14 @@ from nlc.training import Fit, labelled
 
 def cost_history(fit: Fit | Run | Mapping[str, Fit | Run], *, ax: Any = None) -> Any:
     """The cost after each step of a fit or a run, or of several in a dictionary by name."""
-    ax = axes(ax, height=3.2)
     named = fit if isinstance(fit, Mapping) else {"": fit}
+    for each in named.values():
+        if not hasattr(each, "cost_history"):
+            raise ValueError(
+                "Give the result of nlc.fit or of an optimizer, or a dictionary of them by name, "
+                f"not {type(each).__name__}."
+            )
+    ax = axes(ax, height=3.2)
     lines = [
         ax.plot(each.cost_history, color=_scene.colour(n), linestyle=dashes)[0]
         for (n, each), dashes in zip(enumerate(named.values()), cycle(["-", "--", "-.", ":"]))

@@ -10,12 +10,13 @@ from matplotlib.ticker import MaxNLocator
 from mpl_toolkits.mplot3d.art3d import Poly3DCollection
 
 from nlc._inputs import arrays
-from nlc._scene import Scene, leads
+from nlc._scene import Scene, layered, leads
 from nlc.features import Array
 from nlc.model import decide
 from nlc.plots._style import axes, legend, look, plain, tint
 
 INK = "#1a1a1a"
+CROWD = 2000  # points; among more, a class that is drawn last would hide the others
 
 
 def draw(scene: Scene, view: str, ax: Any) -> Any:
@@ -84,18 +85,29 @@ def regression(scene: Scene, ax: Any) -> Any:
 
 def points(scene: Scene, ax: Any, places: Array, key: bool = True) -> None:
     size = 30 if len(scene.index) <= 150 else 20 if len(scene.index) <= 600 else 9
-    handles = []
+    handles, crowded = [], np.bool_(len(scene.index) > CROWD and ax.name != "3d")
     for c, style in enumerate(scene.styles):
         extra = {"depthshade": False, "s": 0.6 * size} if ax.name == "3d" else {"s": size}
         layer = 3 * c + 2 if ax.name == "3d" and len(scene.styles) > 2 else 4
-        handles.append(
-            ax.scatter(*places[:, scene.index == c], zorder=layer, **look(style), **extra)
-        )
+        own = places[:, (scene.index == c) & ~crowded]
+        handles.append(ax.scatter(*own, zorder=layer, **look(style), **extra))
+    if crowded:
+        mingled(scene, ax, places, handles)
     if key and len(handles) <= 24:
         below = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "borderaxespad": 4.0}
         tight = {"frameon": False, "handletextpad": 0.1, "columnspacing": 1.0, "borderpad": 0.5}
         columns = max(1, min(6, 44 // (4 + max(map(len, scene.labels)))))
         legend(ax, handles, scene.labels, ncols=columns, **below, **tight)
+
+
+def mingled(scene: Scene, ax: Any, places: Array, handles: list[Any]) -> None:
+    """All classes in one layer, with the markers of ``handles``, and no dark edges."""
+    order = layered(scene.index)[::-1]
+    index = scene.index[order]
+    colours = np.array([handle.get_facecolor()[0] for handle in handles])
+    dots = ax.scatter(*places[:, order], s=5, c=colours[index], linewidths=0, zorder=4)
+    paths = [handle.get_paths()[0] for handle in handles]
+    dots.set_paths([paths[c] for c in index])
 
 
 def level_curve(ax: Any, grid: Array, values: Array, colour: str, width: float) -> None:

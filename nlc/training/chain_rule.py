@@ -1,7 +1,7 @@
 """From a cost's derivatives in the scores to its derivatives in the flat weights, fast.
 
 Nothing here knows the labels or the penalty. ``charge(points)`` gives the function from the scores
-of those points to their summed cost and its derivatives.
+of those points to their costs and its derivatives.
 """
 
 from collections.abc import Callable
@@ -26,20 +26,23 @@ Pullback: TypeAlias = Callable[[Array], Array]  # from the slope in the features
 class Blocks:
     """For fixed features: one matrix, or one per class, taken a block of points at a time.
 
-    With ``centre``, the features' means are taken out and the biases absorb them. That is the
-    same problem, better conditioned; ``shift`` moves weights in (+1) and out (−1).
+    With ``centre``, which weighs each point, the features' means are taken out and the biases
+    absorb them. That is the same problem, better conditioned; ``shift`` moves weights in (+1) and
+    out (−1).
     """
 
-    def __init__(self, f: list[Array], K: int, charge: Charge, centre: bool) -> None:
+    def __init__(self, f: list[Array], K: int, charge: Charge, centre: Array | None) -> None:
         stacked = f[0] if len(f) == 1 else np.vstack(f)
         B, self.P = stacked.shape
         self.shape = (B + 1, K)
         self.free = places([len(each) for each in f]) if len(f) > 1 else slice(None)
         self.shared = len(f) == 1
         self.mean = np.zeros(B)
-        if centre:  # a constant feature must become exactly 0, whatever the rounding of its mean
+        if (
+            centre is not None
+        ):  # a constant feature must become exactly 0, whatever the rounding of its mean
             constant = stacked.min(axis=1) == stacked.max(axis=1)
-            self.mean = np.where(constant, stacked[:, 0], stacked.mean(axis=1))
+            self.mean = np.where(constant, stacked[:, 0], stacked @ centre / self.P)
         self.blocks = []
         for first in range(0, self.P, BLOCK):
             points = slice(first, min(first + BLOCK, self.P))
@@ -49,26 +52,32 @@ class Blocks:
             self.blocks.append((F, charge(points)))
         self.last: Array | None = None
         self.hessians: list[Hessian | None] = []  # of each block, at the last weights
+        self.H: Array | None = None  # their mean, once it is asked for
 
     def value_and_grad(self, w: Array) -> tuple[float, Array]:
-        self.last, self.hessians = w, []
+        if w is self.last:
+            return self.result
+        self.last, self.hessians, self.H = w, [], None
         Wt = self.matrix(w).T
         value, gradient = 0.0, None
         for F, derivatives in self.blocks:
-            total, slope, hessian = derivatives(Wt.dot(F))
-            value += total
+            costs, slope, hessian = derivatives(Wt.dot(F))
+            value += np.add.reduce(costs, None)
             part = F.dot(slope.T)
             gradient = part if gradient is None else gradient + part
             self.hessians.append(hessian)
         assert gradient is not None
-        return value / self.P, gradient.ravel()[self.free] / self.P
+        self.result: tuple[float, Array] = value / self.P, gradient.ravel()[self.free] / self.P
+        return self.result
 
     def hessian(self, w: Array) -> Array:
-        if w is not self.last:
-            self.value_and_grad(w)
-        each = zip(self.blocks, self.hessians, strict=True)
-        H = reduce(np.add, (hessian(F) for (F, _), hessian in each if hessian)) / self.P
-        return H if self.shared else H[self.free][:, self.free]
+        self.value_and_grad(w)
+        if self.H is None:
+            each = zip(self.blocks, self.hessians, strict=True)
+            self.H = reduce(np.add, (hessian(F) for (F, _), hessian in each if hessian)) / self.P
+        return (
+            self.H.copy() if isinstance(self.free, slice) else self.H[np.ix_(self.free, self.free)]
+        )
 
     def squares(self) -> Array:
         """For each weight, the mean square of the feature that it multiplies."""
@@ -103,13 +112,13 @@ class Whole:
             (W, *self.features(*part, v)) for part, (v, W) in zip(self.parts, theta, strict=True)
         ]
         scores = np.concatenate([W[:1].T + W[1:].T @ f for W, _, f in each])
-        total, slope, _ = self.derivatives(scores)
+        costs, slope, _ = self.derivatives(scores)
         slopes = (slope / P).reshape(len(each), -1, P)
         gradient = [
             (pullback(W[1:] @ own) if pullback else np.empty(0), np.vstack([own.sum(1), f @ own.T]))
             for (W, pullback, f), own in zip(each, slopes, strict=True)
         ]
-        return total / P, flatten(gradient)
+        return costs.sum() / P, flatten(gradient)
 
     def features(self, transform: Guarded, f: Array, v: Array) -> tuple[Pullback | None, Array]:
         x = self.x

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nlc._inputs.arrays import counted
 from nlc._inputs.functions import Guarded
 from nlc.features import Array
 from nlc.model import Normalizer, Theta, decide, model
@@ -27,6 +28,8 @@ class Classifier:
     cost: Cost
     l2: float
     ova: bool
+    sample_weight: Array | None
+    names: list[str] | None  # of the inputs, if they came with any
 
     @property
     def normalizes(self) -> bool:
@@ -50,8 +53,10 @@ class Classifier:
 
     def objective(self, x: Array, y: Array) -> Callable[[Theta], float]:
         """What was minimized on the training points, as a function of the weights."""
+        x, y, weight = counted(x, y, self.sample_weight)
         z, index = self.normalizer(x), np.searchsorted(self.classes, y)
-        each = objectives(z, index, self.transforms, self._each(z), self.cost, self.l2, self.ova)
+        f = self._each(z)
+        each = objectives(z, index, self.transforms, f, self.cost, self.l2, self.ova, weight)
 
         def value(theta: Theta) -> float:
             shares = zip(each, split(theta, len(each)), strict=True)

@@ -35,7 +35,9 @@ class LBFGS(Method):
 
         def flat(u: Array) -> tuple[float, Array]:
             cost, gradient = g.value_and_grad((u * unit).reshape(w.shape))
-            return cost if isfinite(cost) else run.cost + 1e3, np.ravel(gradient) * unit
+            if not isfinite(cost + np.sum(gradient)):  # too long a step: the search backs off
+                return run.cost + 1e3, 0 * u
+            return cost, np.ravel(gradient) * unit
 
         def record(intermediate_result: Any) -> None:
             run._record((intermediate_result.x * unit).reshape(w.shape), intermediate_result.fun)

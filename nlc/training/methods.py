@@ -24,6 +24,10 @@ class Smooth(Protocol):
     def units(self) -> Array | float:
         """The natural size of each weight."""
 
+    @property
+    def alike(self) -> Array | None:
+        """If it is known to be convex: which weights can rise together and change nothing."""
+
     def value_and_grad(self, w: Array, /) -> tuple[float, Array]: ...
 
     def hessian(self, w: Array, /) -> Array: ...
@@ -31,6 +35,8 @@ class Smooth(Protocol):
 
 class Automatic:
     """Any function as a Smooth one. What it does not bring itself comes from autograd."""
+
+    alike = None
 
     def __init__(self, g: Function) -> None:
         self.floor, self.units = getattr(g, "floor", -inf), getattr(g, "units", 1.0)

@@ -1,6 +1,6 @@
 """What training minimizes: g(Θ) = cost(model(x, Θ), y) + l2 · penalty(Θ).
 
-Only this module brings together the points, their labels, the cost and the penalty.
+Only this module brings together the points, their labels and weights, the cost and the penalty.
 """
 
 from collections.abc import Callable
@@ -11,13 +11,14 @@ from itertools import accumulate
 import autograd
 import autograd.numpy as anp
 import numpy as np
+from autograd.extend import defvjp, primitive
 
 from nlc._inputs.functions import Guarded
 from nlc.costs import penalty
 from nlc.features import Array, Transform
-from nlc.model import Theta, model
+from nlc.model import Theta, decide, model
 from nlc.training.chain_rule import Blocks, Whole
-from nlc.training.derivatives import Cost, Derivatives
+from nlc.training.derivatives import Cost, Derivatives, weighted
 from nlc.training.theta import unflatten
 
 
@@ -30,6 +31,7 @@ class Objective:
     K: int  # how many scores
     cost: Cost
     l2: float
+    weight: Array | None = None  # how many times each point counts, above 0
     centre: bool = False  # whether the flat weights are for centred features: see Blocks
 
     @cached_property
@@ -42,8 +44,26 @@ class Objective:
         each = zip(self.transforms, self.f, strict=True)
         return model(self.x, [t if t.tuned else known(f) for t, f in each], theta)
 
-    def unpenalized(self, scores: Array) -> float:
+    @cached_property
+    def share(self) -> Array:
+        """Each point's weight, scaled to a mean of 1."""
+        return np.ones(len(self.y)) if self.weight is None else self.weight / self.weight.mean()
+
+    def unweighted(self, scores: Array) -> float:
         return anp.sum(self.cost.form(self.K).function(scores, self.y.copy()))
+
+    def unpenalized(self, scores: Array) -> float:
+        return self.unweighted(scores) if self.weight is None else weighted_mean(scores, self)
+
+    def slopes(self, scores: Array) -> Array:
+        """The slope of each point's own cost in its scores."""
+        if self.cost.form(self.K).derivatives:
+            return self.whole(scores.copy())[1]
+        return len(self.y) * autograd.grad(self.unweighted)(scores)
+
+    def errors(self, scores: Array) -> float:
+        wrong = decide(scores) != (self.y > 0 if self.K == 1 else self.y)
+        return float(wrong.sum() if self.weight is None else self.weight @ wrong)
 
     def value(self, theta: Theta) -> float:
         """The definition. The methods below give it and its derivatives for flat weights."""
@@ -52,7 +72,8 @@ class Objective:
 
     def sample(self, points: Array) -> "Objective":
         f = [each[:, points] for each in self.f]
-        return replace(self, x=self.x[:, points], y=self.y[points], f=f)
+        weight = None if self.weight is None else self.weight[points]
+        return replace(self, x=self.x[:, points], y=self.y[points], f=f, weight=weight)
 
     def __call__(self, w: Array) -> float:
         return self.value(unflatten(w, self.zeros))
@@ -70,13 +91,32 @@ class Objective:
         if not self.has_hessian:
             return autograd.hessian(self)(w)
         H = self.blocks.hessian(w)
-        H.flat[:: len(H) + 1] += self.bends
+        H.ravel()[:: len(H) + 1] += self.bends
         return H
 
     @property
     def floor(self) -> float:
         """Near a cost of 0, rounding error swamps the closed-form Hessian."""
         return 0.0 if self.has_hessian else -np.inf
+
+    @cached_property
+    def level(self) -> Array:
+        """Adding the same to every score changes nothing. These are the places of such weights.
+
+        They form a row for the biases and, without a penalty, one for each shared feature.
+        """
+        if len(self.f) > 1:
+            return np.cumsum([[0, *(len(f) + 1 for f in self.f[:-1])]], axis=1)
+        rows = 0 if self.K == 1 else 1 if self.l2 else len(self.f[0]) + 1
+        return np.arange(rows * self.K).reshape(rows, self.K)
+
+    @cached_property
+    def alike(self) -> Array | None:
+        if not self.has_hessian:
+            return None
+        alike = np.zeros((len(self.bends),) * 2)
+        alike[self.level[:, None], self.level[..., None]] = 1
+        return alike
 
     @property
     def units(self) -> Array | float:
@@ -94,7 +134,7 @@ class Objective:
 
     @cached_property
     def blocks(self) -> Blocks:
-        return Blocks(self.f, self.K, self.charge, self.centre)
+        return Blocks(self.f, self.K, self.charge, self.share if self.centre else None)
 
     @cached_property
     def chain(self) -> Blocks | Whole | None:
@@ -108,7 +148,14 @@ class Objective:
         derivatives, y = self.cost.form(self.K).derivatives, self.y[points]
         assert derivatives is not None
         targets = y if self.K == 1 else (np.arange(self.K)[:, None] == y).astype(float)
-        return lambda scores: derivatives(scores, targets)
+        if self.weight is None:
+            return lambda scores: derivatives(scores, targets)
+        share = self.share[points]  # a closure that held self would keep the features in memory
+        return lambda scores: weighted(share, derivatives(scores, targets))
+
+    @cached_property
+    def whole(self) -> Callable[[Array], Derivatives]:
+        return self.charge(slice(None))
 
     @cached_property
     def penalized(self) -> list[slice]:
@@ -126,6 +173,18 @@ class Objective:
         return bends
 
 
+@primitive
+def weighted_mean(scores: Array, g: Objective) -> float:
+    """The plain costs give only a mean, so each point's cost comes from the closed form."""
+    return float(g.whole(scores.copy())[0].mean())
+
+
+defvjp(
+    weighted_mean,
+    lambda _, scores, g: lambda slope: slope * g.share * autograd.grad(g.unweighted)(scores),
+)
+
+
 def known(f: Array) -> Transform:
     return lambda _: f
 
@@ -138,14 +197,15 @@ def objectives(
     cost: Cost,
     l2: float,
     ova: bool,
+    weight: Array | None = None,
 ) -> list[Objective]:
     """One objective or, for One-versus-All, one per class. ``index`` numbers the classes from 0."""
     C = int(index.max()) + 1
     if C > 2 and not ova:
-        return [Objective(x, index, transforms, f, C, cost, l2)]
-    return [  # one class against the rest: of two classes, only the second
-        Objective(
-            x, np.where(index == c, 1, -1), [transforms[c % len(f)]], [f[c % len(f)]], 1, cost, l2
-        )
-        for c in (range(C) if ova else [1])
-    ]
+        return [Objective(x, index, transforms, f, C, cost, l2, weight)]
+
+    def against_rest(c: int) -> Objective:
+        y, own = np.where(index == c, 1, -1), c % len(f)
+        return Objective(x, y, [transforms[own]], [f[own]], 1, cost, l2, weight)
+
+    return [against_rest(c) for c in (range(C) if ova else [1])]

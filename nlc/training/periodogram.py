@@ -1,10 +1,13 @@
 """A start for Sinusoid: the wave that best matches the labels."""
 
-from itertools import combinations
+from functools import reduce
+from itertools import combinations, product, starmap
+from typing import NamedTuple
 
 import numpy as np
 
 from nlc.features import Array
+from nlc.training.objective import Objective
 
 MAX_INPUTS = 40
 MAX_POINTS = 2000  # a larger data set is sampled
@@ -12,56 +15,110 @@ PERIODS = {1: 50, 2: 12, 3: 8}  # the most across each input's range, by inputs 
 STEP = 0.25  # periods: a peak is about one period wide
 
 
-def start(x: Array, targets: Array, rng: np.random.Generator) -> Array:
-    """Weights (v₀, …, v_N) of the sinusoid that best matches a row of ``targets``, each ±1."""
-    N, P = x.shape
+class Peak(NamedTuple):
+    height: float
+    frequency: Array
+    inputs: list[int]
+    target: Array
+
+
+def bulk(x: Array) -> Array:
+    """Which points are not strays, far outside the range of the rest."""
+    low, high = np.quantile(x, [0.1, 0.9], axis=1, keepdims=True)
+    room = np.where(high > low, 1.5 * (high - low), np.inf)
+    inside = np.all((low - room <= x) & (x <= high + room), axis=0)
+    return inside if inside.mean() > 0.7 else np.ones_like(inside)
+
+
+def start(x: Array, targets: Array, weight: Array, rng: np.random.Generator) -> Array:
+    """Weights (v₀, …, v_N) of the sinusoid that best sorts the rows of ``targets``, each ±1."""
+    N, some = len(x), np.flatnonzero(bulk(x))
     if N > MAX_INPUTS:
         raise ValueError(
             f"Sinusoid looks for its start among at most {MAX_INPUTS} inputs, not {N}. "
             "Use fewer inputs, or pass init='random' with restarts."
         )
-    if P > MAX_POINTS:
-        some = rng.choice(P, MAX_POINTS, replace=False)
-        x, targets = x[:, some], targets[:, some]
-    targets = targets - targets.mean(axis=1, keepdims=True)
-    groups = [tuple(range(N))] if N <= 3 else combinations(range(N), 2)
-    peaks = [(*peak(x[list(group)], t), group, t) for group in groups for t in targets]
-    _, found, group, target = max(peaks, key=lambda candidate: candidate[0])
-    frequency = np.zeros(N)
-    frequency[list(group)] = found
-    # Narrow stripes have a second harmonic nearly as strong as the first, so try half too.
-    waves = [wave(x, target, frequency * factor) for factor in (1, 0.5)]
-    return max(waves, key=lambda v: agreement(np.sin(v[0] + v[1:] @ x), target))
+    if len(some) > MAX_POINTS:
+        some = some[rng.choice(len(some), MAX_POINTS, replace=False)]
+    x, targets, weight = x[:, some], targets[:, some], weight[some]
+    targets = targets - np.average(targets, 1, weight, keepdims=True)
+    groups = [list(range(N))] if N <= 3 else list(map(list, combinations(range(N), 2)))
+
+    def quality(v: Array, rows: Array) -> float:
+        return agreement(np.sin(v[0] + v[1:] @ x), rows * weight)
+
+    def trial(peak: Peak, divisor: int, target: Array) -> Array:
+        frequency = np.zeros(N)
+        frequency[peak.inputs] = peak.frequency / divisor
+        return wave(x, target, weight, frequency)
+
+    searched = [peaks(x, group, target, weight) for group in groups for target in targets]
+    slow, fast = (sorted(kind, key=lambda p: -p.height) for kind in zip(*searched, strict=True))
+    # Narrow stripes have harmonics nearly as strong as the wave itself, and a class that lies
+    # between two others recurs twice in each period. So fractions of a peak's frequency count too.
+    own = slow[0].target
+    best = max((trial(slow[0], n, own) for n in (1, 2)), key=lambda v: quality(v, own[None]))
+    for wider in (slow, fast):  # a wider search has more luck, so it must do clearly better
+        rivals = starmap(trial, product(wider[: len(targets)], (1, 2, 3), targets))
+        rival = max(rivals, key=lambda v: quality(v, targets))
+        best = rival if quality(rival, targets) > 1.1 * quality(best, targets) else best
+    return best
 
 
-def peak(x: Array, target: Array) -> tuple[float, Array]:
-    """The height and place of the top of |Σ target · exp(−i ω·x)| over a grid of ω."""
-    N, P = x.shape
-    axes = []
+def peaks(x: Array, inputs: list[int], target: Array, weight: Array) -> list[Peak]:
+    """The top of |Σ target · exp(−i ω·x)|, for slow ω and for all.
+
+    A wave is slow if it has four points to a period. Few points fit many faster waves by chance.
+    """
+    x, N, P = x[inputs], len(inputs), len(target)
+    axes, slow = [], []
     for n, row in enumerate(x):
         values = np.unique(row)
-        # On a regular grid of values, faster waves only repeat slower ones.
-        most = min(PERIODS[N], (len(values) - 1) / 2, P / 4)
-        steps = np.arange(-int(most / STEP) if n else 0, int(most / STEP) + 1)
-        axes.append(2 * np.pi * STEP * steps / (np.ptp(values) or 1.0))
+        span = np.ptp(values)
+        # On a regular grid of values, waves of under two steps only repeat slower ones.
+        most = min(PERIODS[N], span / np.diff(values).min(initial=np.inf) / 2 + 1e-6)
+        periods = STEP * np.arange(-int(most / STEP) if n else 0, int(most / STEP) + 1)
+        axes.append(2 * np.pi * periods / (span or 1.0))
+        slow.append(np.abs(periods) <= min((len(values) - 1) / 2, P / 4))
     # exp(−i ω·x) is a product over the inputs, so the whole grid is one matrix product.
     *first, last = (np.exp(-1j * np.outer(a, row)) for a, row in zip(axes, x, strict=True))
-    product = target[None, :]
+    terms = (target * weight)[None, :]
     for factor in first:
-        product = (product[:, None, :] * factor).reshape(-1, P)
-    height = np.abs(product @ last.T).reshape([len(axis) for axis in axes])
-    place = np.unravel_index(height.argmax(), height.shape)
-    return height[place], np.array([axis[i] for axis, i in zip(axes, place, strict=True)])
+        terms = (terms[:, None, :] * factor).reshape(-1, P)
+    height = np.abs(terms @ last.T).reshape([len(axis) for axis in axes])
+
+    def top(height: Array) -> Peak:
+        place = np.unravel_index(height.argmax(), height.shape)
+        frequency = np.array([axis[i] for axis, i in zip(axes, place, strict=True)])
+        return Peak(height[place], frequency, inputs, target)
+
+    return [top(height * reduce(np.multiply.outer, slow)), top(height)]
 
 
-def wave(x: Array, target: Array, frequency: Array) -> Array:
+def wave(x: Array, target: Array, weight: Array, frequency: Array) -> Array:
     """The weights of the sinusoid of this frequency whose phase fits best."""
-    angle = frequency @ x
-    basis = np.column_stack([np.sin(angle), np.cos(angle), np.ones_like(angle)])
-    sine, cosine, _ = np.linalg.lstsq(basis, target, rcond=None)[0]
+    angle, root = frequency @ x, np.sqrt(weight)
+    basis = root * np.array([np.sin(angle), np.cos(angle), np.ones_like(angle)])
+    sine, cosine, _ = np.linalg.lstsq(basis.T, root * target, rcond=1e-9)[0]
     return np.r_[np.arctan2(cosine, sine), frequency]
 
 
-def agreement(feature: Array, target: Array) -> float:
-    """How well the best threshold on the feature splits the centred target."""
-    return np.abs(np.cumsum(target[np.argsort(feature)])).max()
+def agreement(feature: Array, targets: Array) -> float:
+    """How well the best stretch of the feature's values picks out each centred target."""
+    order = np.argsort(feature)
+    cuts = np.r_[np.diff(feature[order]) > 1e-9, True]  # no threshold parts equal values
+    sums = np.cumsum(targets[:, order], axis=1)[:, cuts]
+    return np.abs(sums).max() if len(targets) == 1 else np.ptp(sums, axis=1).sum()
+
+
+def found(g: Objective, waves: Array, scores: Array) -> bool:
+    """Whether the waves tell more about the labels than the best of a search would by chance."""
+    targets = g.y == (np.array([[1]]) if g.K == 1 else np.arange(g.K)[:, None])
+    commonest = max((targets @ g.share).max(), ((~targets) @ g.share).max() if g.K == 1 else 0)
+    mistakes = g.errors(scores) / (1 if g.weight is None else g.weight.mean())
+    if mistakes < 0.2 * (len(g.y) - commonest):
+        return True
+    covariance = np.cov(np.vstack([waves, targets]), aweights=g.share)
+    spread, n = covariance.diagonal(), len(waves)
+    explained = np.nan_to_num(covariance[:n, n:] ** 2 / np.outer(spread[:n], spread[n:])).max()
+    return explained > np.clip(2 * (7 + 3 * min(len(g.x), 4)) / len(g.y), 0.08, 0.6)

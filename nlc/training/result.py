@@ -1,17 +1,20 @@
 """The result of training."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from nlc._inputs import arrays, functions
+from nlc._inputs.columns import Columns, check_order
 from nlc._inputs.weights import given
 from nlc.costs import Cost
 from nlc.features import Array
 from nlc.model import Features, Normalizer, Weights, decide, pairs
 from nlc.training.classifier import Classifier
-from nlc.training.derivatives import record
+from nlc.training.derivatives import SOFTMAX, record
+from nlc.training.equation import equation
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -38,8 +41,9 @@ class Fit:
     cost: float
     """The cost at ``weights``, penalty included. For One-versus-All, the mean over the C fits."""
     converged: bool
-    """Whether the optimizer reached a minimum. Separable classes have none; the default
-    optimizer then stops with the cost within about 1e-9 of 0, and counts that."""
+    """Whether the optimizer reached a minimum, by a test that does not depend on the features'
+    scale. With a parameterized transform or an own cost, it may be a local one. Separable classes
+    have none; the default optimizer then stops within about 1e-9 of zero cost, and counts that."""
     cost_history: Array
     """The cost at the start and after each step of the run that was kept."""
     weight_history: list[Weights]
@@ -49,6 +53,8 @@ class Fit:
     _cost: Cost
     _l2: float
     _ova: bool
+    _sample_weight: Array | None = None
+    _columns: Columns | None = None
 
     def transform(self, x: Any = None) -> Array | list[Array]:
         """The features, shape (B, P), or a list of them if ``features`` is a list."""
@@ -72,8 +78,33 @@ class Fit:
         """The predicted labels, shape (P,). A zero score or a tie goes to the first class."""
         return self.classes[decide(self.scores(x, weights))]
 
+    def probabilities(self, x: Any = None) -> Array:
+        """Shape (C, P), with the rows in the order of ``classes``. Only the softmax cost has these.
+
+        For One-versus-All, the classifiers' own probabilities are scaled to add up to 1.
+        ``sample_weight`` shifts them, as repeating the points would.
+        """
+        if record(self._cost) is not SOFTMAX:
+            raise ValueError("Scores stand for probabilities only with cost='softmax'.")
+        scores = self.scores(x)
+        logs = np.vstack([-scores, scores]) if len(scores) == 1 else scores
+        logs = -np.logaddexp(0, -logs) if len(scores) == 1 or self._ova else logs
+        p = np.exp(logs - logs.max(axis=0))
+        p /= p.sum(axis=0)
+        # Where rounding makes a tie, the predicted class stays the likeliest.
+        tied = np.flatnonzero(p.argmax(axis=0) != decide(scores))
+        p[decide(scores)[tied], tied] = np.nextafter(p.max(axis=0)[tied], 2)
+        return p
+
+    def equation(self, names: Sequence[str] | None = None) -> str:
+        """What was learnt, as text to ``print``: the normalization, and each score term by term.
+
+        ``names`` names the inputs. The numbers have enough digits to give the fit's own scores.
+        """
+        return equation(classifier_of(self), self.x, names)
+
     def errors(self, x: Any = None, y: Any = None) -> int:
-        """The count of misclassified points."""
+        """The count of misclassified points. Each counts once, whatever its ``sample_weight``."""
         return int(np.sum(self._wrong(x, y)))
 
     def accuracy(self, x: Any = None, y: Any = None) -> float:
@@ -95,24 +126,30 @@ class Fit:
         return self.predict(x) != y
 
     def _points(self, x: Any) -> Array:
-        return self.x if x is None else arrays.new_points(x, len(self.x))
+        if x is None:
+            return self.x
+        return arrays.new_points(self._columns.matched(x) if self._columns else x, len(self.x))
 
 
 def classifier_of(fit: Fit) -> Classifier:
     if not isinstance(fit, Fit):
         raise ValueError(f"Give the result of nlc.fit(x, y), not {type(fit).__name__}.")
     transforms, theta = functions.guarded(fit.features, len(fit.x)), pairs(fit.weights)
-    cost = record(fit._cost)
-    return Classifier(fit.classes, fit._normalizer, transforms, theta, cost, fit._l2, fit._ova)
+    return Classifier(
+        fit.classes, fit._normalizer, transforms, theta, record(fit._cost), fit._l2, fit._ova,
+        fit._sample_weight, fit._columns.names if fit._columns else None,
+    )  # fmt: skip
 
 
 def labelled(fit: Fit, x: Any, y: Any) -> tuple[Array, Array]:
     """The caller's points and labels, checked against the fit, or else the training points."""
+    classifier_of(fit)
     if x is None and y is None:
         return fit.x, fit.y
     if x is None or y is None:
         raise ValueError("Give both the points x and their labels y, or neither.")
-    x, y = arrays.points(arrays.new_points(x, len(fit.x)), y)
+    check_order(x, y)
+    x, y = arrays.points(fit._points(x), y)
     if not set(y.tolist()) & set(fit.classes.tolist()):
         raise ValueError(
             f"None of these labels, such as {y.tolist()[0]!r}, is among the fit's classes "

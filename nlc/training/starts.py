@@ -13,7 +13,7 @@ from nlc.optimizers import Run
 from nlc.training import periodogram
 from nlc.training.newton import Newton
 from nlc.training.objective import Objective
-from nlc.training.theta import flatten, merged, split
+from nlc.training.theta import flatten, merged, split, unflatten
 
 SAMPLE_FROM = 4000  # points; a larger problem starts from the fit of a sample
 
@@ -44,9 +44,31 @@ def start(g: Objective, init: Init, rng: np.random.Generator) -> Array:
         W = 0.1 * rng.standard_normal(W.shape)
         if init is None and isinstance(transform.f, Sinusoid):
             targets = np.where(g.y == own[:, None], 1.0, -1.0)
-            theta.append((periodogram.start(g.x, targets, rng), 0.01 * W))
+            theta.append((periodogram.start(g.x, targets, g.share, rng), 0.01 * W))
         else:
             theta.append((rng.standard_normal(v.shape), W))
+    return flatten(theta)
+
+
+def badly_scaled(g: Objective) -> bool:
+    """Whether most values that the weights multiply are far from size 1, or far from 0."""
+    some = slice(None, None, 1 + len(g.y) // 1000)
+    rows = np.vstack(
+        [(g.x if t.tuned else f)[:, some] for t, f in zip(g.transforms, g.f, strict=True)]
+    )
+    low, middle, high = np.quantile(rows, [0.1, 0.5, 0.9], axis=1)
+    spread = np.where(high > low, high - low, np.ptp(rows, axis=1))
+    return bool(
+        np.any((spread > 0) & ((spread < 0.03) | (spread > 100) | (abs(middle) > 30 * spread)))
+    )
+
+
+def tamed(g: Objective, w: Array) -> Array:
+    """Random weights, shrunk so that large features do not give large scores."""
+    theta = unflatten(w.copy(), g.zeros)
+    for transform, f, (v, W) in zip(g.transforms, g.f, theta, strict=True):
+        f = transform(g.x, v) if transform.tuned else f
+        W[1:] /= np.maximum(1, np.abs(f).max(axis=1, keepdims=True))
     return flatten(theta)
 
 

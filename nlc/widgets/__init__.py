@@ -3,7 +3,8 @@
 An explorer takes any :class:`nlc.Fit`, and shows itself as the last line of a cell. Python
 computes what it shows. Each is an ipywidget, whose ``values`` dictionary reads and sets its
 controls. ``names`` names the inputs. With more than two inputs, the picture is a slice along the
-first two. At most 1,000 points are drawn, and the counts still cover them all.
+first two. At most 1,000 points are drawn, and the counts still cover them all, except
+where an explorer says that it works on a sample.
 """
 
 from nlc.widgets._by_hand import by_hand

@@ -25,22 +25,22 @@ def by_hand(fit: Fit, *, names: Sequence[str] | None = None) -> Explorer:
     """Set the first ten combination weights with sliders, and try to beat the optimizer's cost.
 
     The browser knows the three built-in costs of two classes. Any other fit is refitted on its
-    own features with the softmax cost, as the last class against the rest.
+    own features with the softmax cost, as the last class against the rest. More than 1,000 points
+    are sampled, and the fit is repeated on the sample.
     """
-    scene = _scene.of_fit(fit, names)
-    if len(fit.y) > _shapes.MAX_POINTS:
-        raise ValueError(
-            f"by_hand computes the cost in the browser, for at most {_shapes.MAX_POINTS:,} points. "
-            f"This fit has {len(fit.y):,}: fit a sample of them."
-        )
-    classifier = classifier_of(fit)
-    f, W, cost = classifier.features(fit.x), classifier.W, classifier.cost.name
-    C = len(fit.classes)
+    classifier, (some, weight) = classifier_of(fit), _scene.sample(fit, _shapes.MAX_POINTS)
+    scene = _scene.of_fit(fit, names, x=fit.x[:, some], y=fit.y[some])
+    f, W, cost = classifier.features(fit.x[:, some]), classifier.W, classifier.cost.name
+    C, sampled = len(fit.classes), len(some) < len(fit.y)
     if C > 2:
         scene = scene.against_rest(C - 1)
-    if C > 2 or cost not in IN_BROWSER:
-        again = refit(f, scene.index, normalize=False, l2=classifier.l2)
-        cost, W = "softmax", classifier_of(again).W
+    if sampled:
+        note = f"fitted to {len(some):,} of {len(fit.y):,} points"
+        scene = replace(scene, note="; ".join(filter(None, [scene.note, note])))
+    if C > 2 or cost not in IN_BROWSER or sampled:
+        cost = cost if C == 2 and cost in IN_BROWSER else "softmax"
+        options: State = {"cost": cost, "l2": classifier.l2, "sample_weight": weight}
+        W = classifier_of(refit(f, scene.index, normalize=False, **options)).W
     w = W[:, 0]
     free = min(len(w), MAX_SLIDERS)
 
@@ -78,6 +78,7 @@ def by_hand(fit: Fit, *, names: Sequence[str] | None = None) -> Explorer:
             "columns": grid.shape[-1],
             "flat": len(scene.x) == 1,
             "cost": cost,
+            "shares": _shapes.floats(weight / weight.sum()),
             "l2": float(classifier.l2),
             "heldPenalty": float(np.sum(w[free:] ** 2)),
             "weights": sliders,

@@ -18,6 +18,7 @@ from nlc.widgets import _shapes
 from nlc.widgets._explorer import Explorer, State, explorer
 
 MAX_DEGREE = 8
+MAX_POINTS = 3000
 MAX_WEIGHTS = 150  # higher degrees are left out, to keep the wait short
 PENALTIES = [0.0, 1e-4, 1e-3, 1e-2, 1e-1]
 PROMPT = (
@@ -34,12 +35,22 @@ def degree_and_penalty(
 
     ``x`` and ``y`` are the validation points; without them, 30% of the fit's points are held out.
     The polynomials are in the inputs or, if the fit has another transform, in its features.
+    Of more than 3,000 training or validation points, it takes a sample.
     """
     whole = _scene.of_fit(fit, names)
-    train, held = Dataset(fit.x, fit.y, [], ""), Dataset(*labelled(fit, x, y), [], "")
+    given = classifier_of(fit).sample_weight
+    weight = np.ones(len(fit.y)) if given is None else given
+    numbered = Dataset(np.flatnonzero(weight)[None], fit.y[weight > 0], [], "")  # x is each place
+    held = Dataset(*labelled(fit, x, y), [], "")
     if x is None:
-        train, held = train.split()
+        numbered, rest = numbered.split()
+        held = Dataset(fit.x[:, rest.x[0]], rest.y, [], "")
+    some, held = at_most(numbered).x[0], at_most(held)
+    train = Dataset(fit.x[:, some], fit.y[some], [], "")
     scene, held_scene = (_scene.of_fit(fit, names, x=part.x, y=part.y) for part in (train, held))
+    if len(some) < len(numbered.y):
+        note = f"fitted to {len(some):,} of {len(numbered.y):,} points"
+        scene = replace(scene, note="; ".join(filter(None, [scene.note, note])))
     own = not isinstance(fit.features, Linear | Polynomial)
 
     def base(x: Array) -> Array:
@@ -49,12 +60,12 @@ def degree_and_penalty(
     B, C = len(training[0]), len(fit.classes)
     higher = range(2, MAX_DEGREE + 1)
     degrees = [1, *(d for d in higher if comb(B + d, d) * (C if C > 2 else 1) <= MAX_WEIGHTS)]
-    strategy = "ova" if classifier_of(fit).ova else "joint"
+    options: State = {"multiclass": "ova" if classifier_of(fit).ova else "joint"}
+    options["sample_weight"] = None if given is None else given[some]
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", FitWarning)  # said in the verdict instead
         fits = [
-            [refit(*training, Polynomial(d), l2=l2, multiclass=strategy) for d in degrees]
-            for l2 in PENALTIES
+            [refit(*training, Polynomial(d), l2=l2, **options) for d in degrees] for l2 in PENALTIES
         ]
     errors = 100 - 100 * np.array(
         [[[f.accuracy(*training), f.accuracy(*validation)] for f in row] for row in fits]
@@ -90,3 +101,8 @@ def degree_and_penalty(
         }
 
     return explorer("degree_and_penalty", PROMPT, build)
+
+
+def at_most(data: Dataset) -> Dataset:
+    extra = len(data.y) - MAX_POINTS
+    return data.split(extra / len(data.y))[0] if extra > len(set(data.y.tolist())) else data

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from matplotlib import colormaps
 
-from nlc._scene import SUBSCRIPTS, of_fit
+from nlc._scene import SUBSCRIPTS, of_fit, sample
 from nlc.features import Array
 from nlc.model import Theta
 from nlc.training import Fit, classifier_of
@@ -15,6 +15,7 @@ from nlc.training.theta import flatten, unflatten
 from nlc.widgets import _shapes
 from nlc.widgets._explorer import Explorer, State, explorer
 
+MAX_POINTS = 1000
 PROMPT = (
     "pick starts on the map, near a dark spot and far from it. Only these two weights move; "
     "the others keep their fitted values.",
@@ -27,9 +28,14 @@ def landscape(fit: Fit, *, names: Sequence[str] | None = None) -> Explorer:
 
     They are the last two weights of a parameterized transform (v₁ and v₂ of a sinusoid in two
     inputs), or else the first two after a bias. Descent takes the steepest way down a grid.
+    Of more than 1,000 points, the cost is that of a sample.
     """
     scene, classifier = _shapes.backdrop(of_fit(fit, names)), classifier_of(fit)
-    w, g = flatten(classifier.theta), classifier.objective(fit.x, fit.y)
+    some, weight = sample(fit, MAX_POINTS)
+    sampled = replace(
+        classifier, sample_weight=weight if classifier.cost.name and np.ptp(weight) else None
+    )
+    w, g = flatten(classifier.theta), sampled.objective(fit.x[:, some], fit.y[some])
     chosen, labels = two_weights(classifier.theta)
     reach = max(1.8 * np.abs(w[chosen]).max(), 3.0)
     size = 61
@@ -67,7 +73,8 @@ def landscape(fit: Fit, *, names: Sequence[str] | None = None) -> Explorer:
                 str(end): ending(fit, weights(end), min(detail, 65)) for end in np.unique(ends)
             },
             "total": len(fit.y),
-            "share": f"{share:.0%} of these starts reach the lowest cost",
+            "share": f"{share:.0%} of these starts reach the lowest cost"
+            + (f", judged on {len(some):,} points" if len(some) < len(fit.y) else ""),
         }
 
     return explorer("landscape", PROMPT, build)

@@ -11,19 +11,12 @@ from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
 
-from nlc._scene import Scene, colour, leads, marker
+from nlc._scene import Scene, colour, drawn, leads, marker
 from nlc.features import Array
 from nlc.model import decide
 from nlc.widgets._explorer import State
 
 MAX_POINTS = 1000
-
-
-def drawn(P: int) -> Array:
-    """The points that are drawn: all, or a fixed sample."""
-    return (
-        np.arange(P) if P <= MAX_POINTS else np.random.default_rng(0).choice(P, MAX_POINTS, False)
-    )
 
 
 def floats(values: Array) -> str:
@@ -91,7 +84,7 @@ def heights(scene: Scene) -> Array:
 def backdrop(scene: Scene, limits: Array | None = None, raised: bool = True) -> State:
     """The axes and points. With one input, ``raised`` puts each point at its label's height."""
     limits = scene.limits if limits is None else limits
-    some = drawn(len(scene.index))
+    some = drawn(scene.index, MAX_POINTS)
     places = placed(scene.x[:, some], limits)
     axes = [axis(*pair) for pair in zip(scene.names, limits, strict=True)]
     if len(axes) == 1 and raised:
@@ -146,7 +139,7 @@ def frame(scene: Scene, size: int, wrong: Array | None = None) -> State:
         curve = np.array([np.linspace(0, 1000, len(up)), up])[:, np.isfinite(row[0])]
         result["curve"] = [simplified(curve)]
     if wrong is not None:
-        marked = np.flatnonzero(wrong[drawn(len(wrong))])
+        marked = np.flatnonzero(wrong[drawn(scene.index, MAX_POINTS)])
         result["wrong"] = marked.tolist()
     return result
 

@@ -11,12 +11,13 @@ import { Plot } from "../plot.js";
  * @param {{
  *   scene: Scene, plane: Scene | null, corners: number[][], rows: string[], grid: string[],
  *   columns: number, flat: boolean, cost: keyof typeof COSTS, l2: number, heldPenalty: number,
- *   weights: {name: string, best: number, reach: number, start: number}[]
+ *   shares: string, weights: {name: string, best: number, reach: number, start: number}[]
  * }} state
  */
 export function build(view, state) {
   const { scene, plane, weights, columns } = state;
   const [rows, grid] = [state.rows.map(floats), state.grid.map(floats)];
+  const shares = floats(state.shares);
   const inputs = new Plot(view.pictures, "The regions that your weights predict", {
     title: "input space",
   });
@@ -37,7 +38,7 @@ export function build(view, state) {
     const costs = scores.map((s, p) => COSTS[state.cost](scene.classes[p] ? s : -s));
     const penalty = w.slice(1).reduce((sum, weight) => sum + weight ** 2, state.heldPenalty);
     return {
-      cost: costs.reduce((sum, cost) => sum + cost) / costs.length + state.l2 * penalty,
+      cost: costs.reduce((sum, cost, p) => sum + shares[p] * cost, 0) + state.l2 * penalty,
       wrong: scene.classes.flatMap((c, p) => (Number(scores[p] > 0) === c ? [] : [p])),
     };
   };
