@@ -47,7 +47,7 @@ def separator(scene: Scene, ax: Any) -> Any:
         for c, lead in enumerate(leads(scene.scores_on(grid))):
             if np.any(lead > 0):
                 ax.contourf(*grid, lead, [0, np.inf], colors=[tint(scene.styles[c])], zorder=0)
-            level_curve(ax, grid, lead, INK, 1.2)
+            level_curve(ax, grid, lead, INK, 1.2, 5 if len(scene.index) > CROWD else 2)
     points(scene, ax, scene.x)
     return ax
 
@@ -110,9 +110,11 @@ def mingled(scene: Scene, ax: Any, places: Array, handles: list[Any]) -> None:
     dots.set_paths([paths[c] for c in index])
 
 
-def level_curve(ax: Any, grid: Array, values: Array, colour: str, width: float) -> None:
+def level_curve(
+    ax: Any, grid: Array, values: Array, colour: str, width: float, layer: int = 2
+) -> None:
     if np.any(values > 0) and np.any(values < 0):
-        ax.contour(*grid, values, [0], colors=colour, linewidths=width, zorder=2)
+        ax.contour(*grid, values, [0], colors=colour, linewidths=width, zorder=layer)
 
 
 def stretches(scene: Scene, ax: Any) -> None:
