@@ -36,7 +36,8 @@ pytest: $(READY)
 		-n auto --dist loadfile -rs
 
 test-book: $(SITE) javascript
-	NLC_PROGRESS=0 $(BIN)/pytest -n auto --dist worksteal -rs tests/browser
+	NLC_PROGRESS=0 $(BIN)/pytest -n auto --dist worksteal -rs -m "not release" \
+		tests/browser tests/test_edits.py
 
 test-release: $(SITE)
 	$(BIN)/pytest -m release -n 2 tests/test_install.py tests/browser/test_publishing.py

@@ -18,6 +18,7 @@ def is_markdown_notebook(path):
 
 
 NOTEBOOKS = sorted([*CHAPTERS.glob("*.ipynb"), *filter(is_markdown_notebook, CHAPTERS.iterdir())])
+LESSONS = [path for path in NOTEBOOKS if path.stem not in ("intro", "playground", "core")]
 
 
 class MarkdownNotebook(IPyNbFile):

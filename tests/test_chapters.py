@@ -7,9 +7,7 @@ import sys
 import jupytext
 import pytest
 
-from tests.notebooks import CHAPTERS, NOTEBOOKS, ROOT
-
-LESSONS = [path for path in NOTEBOOKS if path.stem not in ("intro", "playground", "core")]
+from tests.notebooks import CHAPTERS, LESSONS, NOTEBOOKS, ROOT
 
 
 def cells(path, kind):
