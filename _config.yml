@@ -23,9 +23,12 @@ sphinx:
     - nlc_course.book.extension
     - nlc_course.book.assignment_pages
     - nlc_course.book.wheel
+    - nlc_course.book.live.boxes
+    - nlc_course.book.downloads
+    - nlc_course.book.licences
   config:
     html_static_path: [chapters/_static]
-    html_css_files: [book.css]
+    html_css_files: [book.css, live.css]
     html_show_search_summary: false # it fetches pages, which a site opened from files may not
     myst_heading_anchors: 3
     autodoc_member_order: bysource

@@ -26,25 +26,41 @@ def as_script(value: Any) -> str:
 class Explorer(anywidget.AnyWidget):
     _css = STYLE
     _state = traitlets.Dict().tag(sync=True)
+    _name = traitlets.Unicode().tag(sync=True)
     values = traitlets.Dict().tag(sync=True)
 
     def __init__(self, entry: str, state: State) -> None:
         self._entry = entry
         self._esm = bundle(entry) + "export default { render };\n"
-        super().__init__(_state=state)
+        super().__init__(_state=state, _name=uuid4().hex)
+
+    def _traits(self) -> State:
+        """What the drawing code reads."""
+        return {"_state": self._state, "values": self.values}
 
     def _html(self) -> str:
         place = f"nlc-{uuid4().hex}"
-        model = f"staticModel({as_script({'_state': self._state, 'values': self.values})})"
+        model = f"staticModel({as_script(self._traits())})"
         return (
-            f'<style>{STYLE}</style><div id="{place}">This picture needs JavaScript.</div>'
-            f'<script type="module">{bundle(self._entry)}'
+            f'<style>{STYLE}</style><div id="{place}" data-nlc-saved="{self._name}">'
+            f'This picture needs JavaScript.</div><script type="module">{bundle(self._entry)}'
             f'render({{ model: {model}, el: document.getElementById("{place}") }});</script>'
         )
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
         return {**data, "text/html": self._html()}, metadata
+
+    def _ipython_display_(self) -> None:
+        """Two outputs: the HTML, which a saved notebook keeps, and the widget, which hides it.
+
+        As one output, Jupyter would pick the widget even after its kernel has gone.
+        """
+        from IPython.display import display
+
+        data, metadata = self._repr_mimebundle_()
+        display({"text/html": data["text/html"], "text/plain": repr(self)}, raw=True)
+        display({**data, "text/html": "", "text/plain": ""}, raw=True, metadata=metadata)
 
     def __repr__(self) -> str:
         return f"<nlc widget: {self._entry.split('/')[-1]}>"

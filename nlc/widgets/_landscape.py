@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from matplotlib import colormaps
 
 from nlc._scene import SUBSCRIPTS, of_fit, sample
 from nlc.features import Array
@@ -16,6 +15,7 @@ from nlc.widgets import _shapes
 from nlc.widgets._explorer import Explorer, State, explorer
 
 MAX_POINTS = 1000
+SHADES = ["#00224e", "#434e6c", "#7d7c78", "#bcae6c", "#fee838"]  # along the colour map cividis
 PROMPT = (
     "pick starts on the map, near a dark spot and far from it. Only these two weights move; "
     "the others keep their fitted values.",
@@ -59,7 +59,7 @@ def landscape(fit: Fit, *, names: Sequence[str] | None = None) -> Explorer:
         )
     depth = (costs - costs.min()) / np.ptp(costs)
     share = np.mean(depth.ravel()[ends] < 1e-9)
-    image = colormaps["cividis"](depth[::-1], bytes=True)
+    image = np.dstack([_shapes.blend(SHADES, depth[::-1]), np.full_like(depth, 255)]).astype("u1")
 
     def build(detail: int) -> State:
         return {

@@ -1,14 +1,9 @@
 """Controls that refit in the student's own Python."""
 
-import html
-import io
 import warnings
-from base64 import b64encode
 from typing import Any
 
-from matplotlib.figure import Figure
-
-from nlc import _scene, datasets, plots
+from nlc import _scene, datasets
 from nlc._inputs import functions
 from nlc._installed import needs
 from nlc.features import Linear, Polynomial, Sinusoid, Squares
@@ -18,16 +13,17 @@ from nlc.training import fit as refit
 from nlc.training.derivatives import COSTS
 from nlc.widgets import _shapes
 from nlc.widgets._explorer import Explorer, State
+from nlc.widgets._upload import MAX_BYTES, Upload
 
 with needs("widgets", "A widget"):
-    import ipywidgets
+    import traitlets
 
 STEPS = 200
 BUILT_IN = [Linear(), Squares(), *(Polynomial(d) for d in (2, 3, 4, 6)), Sinusoid()]
 
 
 def panel(data: datasets.Dataset | None = None, features: Any = None) -> "Panel":
-    """Controls that refit as they move. It needs a running notebook; a web page shows a picture.
+    """Controls that refit as they move. It needs Python: a notebook, or a live box in the book.
 
     Args:
         data: What to start with; by default the ``moons``. A CSV file can be uploaded instead.
@@ -40,100 +36,79 @@ def panel(data: datasets.Dataset | None = None, features: Any = None) -> "Panel"
     return Panel(data or datasets.load("moons"), features)
 
 
-class Panel(ipywidgets.VBox):
+class Panel(Explorer):
+    _result = traitlets.Dict().tag(sync=True)
+    _file = traitlets.Dict().tag(sync=True)
+
     def __init__(self, data: datasets.Dataset, features: Any) -> None:
         self._data = data
         self._transforms = ([] if features is None else [features]) + BUILT_IN
+        self._upload: Upload | None = None
         self.fit: Fit | None = None
-        self._controls = {
-            "features": ipywidgets.Dropdown(
-                description="Features",
-                options=[(functions.name(f), n) for n, f in enumerate(self._transforms)],
-                value=3 if features is None else 0,
-            ),
-            "cost": ipywidgets.Dropdown(description="Cost", options=list(COSTS)),
-            "multiclass": ipywidgets.Dropdown(
-                description="Strategy", options=[("joint", "joint"), ("One-versus-All", "ova")]
-            ),
-            "alpha": ipywidgets.FloatLogSlider(
-                description="Step size", value=1, min=-3, max=2, step=0.25, continuous_update=False
-            ),
-            "normalize": ipywidgets.Checkbox(description="Normalize the inputs", value=True),
+        menus = {"features": [*map(functions.name, self._transforms)], "costs": [*COSTS]}
+        super().__init__("explorers/panel", {**menus, "maxBytes": MAX_BYTES})
+        self._start = {
+            "features": "3" if features is None else "0",
+            "cost": "softmax",
+            "multiclass": "joint",
+            "alpha": "1",
+            "normalize": "yes",
+            **Upload.CHOICES,
         }
-        self._upload = ipywidgets.FileUpload(description="Upload CSV", accept=".csv,.tsv,.txt")
-        self._message = ipywidgets.HTML()
-        self._picture: Explorer | None = None
-        row = ipywidgets.Box([*self._controls.values(), self._upload], layout={"flex_flow": "wrap"})
-        self._top = (row, self._message)
-        super().__init__(self._top)
-        for control in self._controls.values():
-            control.observe(self._refit, "value")
-        self._upload.observe(self._refit, "value")
+        self.values = dict(self._start)
+        self.observe(self._refit, "values")
+        self.observe(self._open, "_file")
         self._refit()
 
-    def _refit(self, change: Any = None) -> None:
+    def _traits(self) -> State:
+        return {**super()._traits(), "_result": self._result}
+
+    def _open(self, _: Any) -> None:
+        self._upload = Upload(**self._file) if self._file else None
+        before, self.values = self.values, {**self.values, **Upload.CHOICES}
+        if self.values == before:
+            self._refit()
+
+    def _refit(self, _: Any = None) -> None:
         """Fit again, and show the result, its warnings, or the error in their place."""
-        options = {name: control.value for name, control in self._controls.items()}
-        features = self._transforms[options.pop("features")]
-        descent = GradientDescent(options.pop("alpha"), STEPS)
-        self.fit = None
+        chosen, upload, self.fit = self._start | self.values, self._upload, None
+        name = upload.name if upload else "the data from the code"
+        result: State = {"data": f"No data in use: {name} was not read.", "upload": bool(upload)}
+        errors = []
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
             try:
-                if change and change["owner"] is self._upload and self._upload.value:
-                    self._data = datasets.read_csv(io.BytesIO(self._upload.value[0]["content"]))
-                fit = refit(self._data.x, self._data.y, features, optimizer=descent, **options)
-                state = self._describe(fit)
+                data = upload.read(chosen, result) if upload else self._own(chosen, result)
+                result["data"] = f"In use: {name}, {len(data.y):,} points, label {data.label_name}."
+                fit = refit(
+                    data.x,
+                    data.y,
+                    self._transforms[int(chosen["features"])],
+                    cost=chosen["cost"],
+                    multiclass=chosen["multiclass"],
+                    normalize=chosen["normalize"] == "yes",
+                    optimizer=GradientDescent(float(chosen["alpha"]), STEPS),
+                )
+                result["picture"], self.fit = picture(fit, data.input_names), fit
             except Exception as error:  # the student's own function may raise anything
-                self._say([f"{type(error).__name__}: {error}"])
-                self.children: tuple[Any, ...] = self._top
-                return
-        self.fit = fit
-        self._say([str(warning.message) for warning in caught])
-        self._controls["multiclass"].disabled = len(fit.classes) == 2
-        self._picture = self._picture or Explorer("explorers/result", state)
-        self._picture._state = state
-        self.children = (*self._top, self._picture)
+                errors.append(f"{type(error).__name__}: {error}")
+        self._result = {**result, "messages": [*errors, *{str(w.message): 0 for w in caught}]}
 
-    def _describe(self, fit: Fit) -> State:
-        scene, wrong = _scene.of_fit(fit, self._data.input_names), fit.predict() != fit.y
-        count = f"{wrong.sum()} of {len(wrong)}"
-        return {
-            "scene": _shapes.backdrop(scene),
-            "frame": _shapes.frame(scene, 65, wrong),
-            "costs": _shapes.cost_chart(fit.cost_history)[0],
-            "verdict": f"Best of {STEPS} steps: cost {fit.cost:.4g}, {count} wrong",
-        }
+    def _own(self, chosen: State, result: State) -> datasets.Dataset:
+        data = self._data
+        rows = Upload.ticked(chosen, [*range(len(data.x))])
+        result |= {"columns": data.input_names, "inputs": rows}
+        names = [data.input_names[n] for n in rows]
+        return datasets.Dataset(data.x[rows], data.y, names, data.label_name)
 
-    def _say(self, messages: list[str]) -> None:
-        # JupyterLab typesets nothing in an HTML widget, so $ stays as it is.
-        style = "white-space: pre-wrap; line-height: 1.4; border-left: 4px solid; padding: 0 8px"
-        self._message.value = "".join(
-            f'<p role="alert" style="{style}">{html.escape(m)}</p>' for m in messages
-        )
 
-    def _repr_mimebundle_(self, **options: Any) -> Any:
-        return {**super()._repr_mimebundle_(**options), "text/html": self._still()}
-
-    def _still(self) -> str:
-        """What a page with no kernel shows in the panel's place."""
-        pointer = (
-            "<p><b>This panel needs Python.</b> Run this notebook in JupyterLab, as the "
-            "introduction describes, to refit as you change the features, cost, strategy, step "
-            "size and normalization, or upload a CSV file.</p>"
-        )
-        if self.fit is None:
-            return pointer + self._message.value
-        figure, image = Figure(figsize=(7.4, 3.3), layout="constrained"), io.BytesIO()
-        plots.regions(self.fit, names=self._data.input_names, ax=figure.add_subplot(121))
-        plots.cost_history(self.fit, ax=figure.add_subplot(122))
-        figure.savefig(image, format="png")
-        alt = html.escape(
-            f"The panel's first fit: regions from {functions.name(self.fit.features)} that leave "
-            f"{self.fit.errors()} of {len(self.fit.y)} points wrong, beside the cost at each step."
-        )
-        source = f"data:image/png;base64,{b64encode(image.getvalue()).decode()}"
-        return f'<div class="nlc-still"><img alt="{alt}" src="{source}">{pointer}</div>'
-
-    def __repr__(self) -> str:
-        return "<nlc widget: panel>"
+def picture(fit: Fit, names: list[str] | None = None) -> State:
+    """The state of js/explorers/result.js: the regions beside the cost history."""
+    scene, wrong = _scene.of_fit(fit, names), fit.predict() != fit.y
+    steps = len(fit.cost_history) - 1
+    return {
+        "scene": _shapes.backdrop(scene),
+        "frame": _shapes.frame(scene, 65, wrong),
+        "costs": _shapes.cost_chart(fit.cost_history)[0],
+        "verdict": f"Best of {steps} steps: cost {fit.cost:.4g}, {wrong.sum()} of {len(wrong)} wrong",
+    }

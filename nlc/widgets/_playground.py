@@ -17,8 +17,13 @@ PROMPT = (
 )
 
 
-def playground() -> Explorer:
-    """Choose or paint data, tick features, and train by gradient descent in the browser."""
+def playground(setup: str = "") -> Explorer:
+    """Choose or paint data, tick features, and train by gradient descent in the browser.
+
+    ``setup`` is a link to the book's playground, or its part after the question mark.
+    """
+    if not isinstance(setup, str):
+        raise ValueError(f'setup must be text, such as "data=xor&features=11", not {setup!r}.')
     sets = {}
     for name in DATA_SETS:
         data = datasets.load(name)
@@ -39,7 +44,15 @@ def playground() -> Explorer:
                 "code": " * ".join(factors),
             }
         )
-    return Explorer("playground/playground", {"sets": sets, "features": features, "prompt": PROMPT})
+    return Explorer(
+        "playground/playground",
+        {
+            "sets": sets,
+            "features": features,
+            "prompt": PROMPT,
+            "setup": setup.rpartition("?")[2].partition("#")[0],
+        },
+    )
 
 
 def offer(limits: Array, labels: list[str], points: list[State]) -> State:

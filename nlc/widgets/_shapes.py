@@ -2,14 +2,12 @@
 
 from base64 import b64encode
 from collections.abc import Sequence
-from functools import cache
+from itertools import pairwise
+from math import ceil, floor, hypot, log10
 from typing import Any
 
 import numpy as np
 from contourpy import contour_generator
-from matplotlib.markers import MarkerStyle
-from matplotlib.path import Path
-from matplotlib.ticker import MaxNLocator
 
 from nlc._scene import Scene, colour, drawn, leads, marker
 from nlc.features import Array
@@ -17,6 +15,13 @@ from nlc.model import decide
 from nlc.widgets._explorer import State
 
 MAX_POINTS = 1000
+PLUS = [0.6, 0.27, 0.6] * 4
+MARKERS = {  # matplotlib's, as the distance of each corner and the angle of the first
+    "o": ([0.45] * 12, 0), ".": ([0.29] * 8, 0), "s": ([0.64] * 4, 45), "D": ([0.64] * 4, 0),
+    "^": ([0.7] * 3, 90), "v": ([0.7] * 3, 270), "<": ([0.7] * 3, 180), ">": ([0.7] * 3, 0),
+    "P": (PLUS, 15), "X": (PLUS, 60), "*": ([0.62, 0.25] * 5, 90), "p": ([0.57] * 5, 90),
+    "H": ([0.57] * 6, 0), "d": ([0.49, 0.75] * 2, 0),
+}  # fmt: skip
 
 
 def floats(values: Array) -> str:
@@ -32,9 +37,25 @@ def line(places: Array, decimals: int = 0) -> list[float]:
 
 def simplified(places: Array) -> list[float]:
     """The same line without the corners that no eye would see."""
-    path = Path(places.T)
-    path.simplify_threshold = 0.4
-    return line(np.asarray(path.cleaned(simplify=True).vertices)[:-1].T)
+    corners = places.T.tolist()
+    kept, ahead, reach = corners[:1], (0.0, 0.0), 0.0
+    for before, (x, y) in pairwise(corners):
+        across, up = x - kept[-1][0], y - kept[-1][1]
+        along = across * ahead[0] + up * ahead[1]
+        if reach and (abs(across * ahead[1] - up * ahead[0]) > 0.4 or along < reach):
+            kept.append(before)
+            across, up, reach = x - before[0], y - before[1], 0.0
+        if reach:
+            reach = along
+        elif reach := hypot(across, up):
+            ahead = across / reach, up / reach
+    return line(np.reshape(kept + corners[1:][-1:], (-1, 2)).T)
+
+
+def blend(colours: Sequence[str], at: Array) -> Array:
+    """Red, green and blue, on the last axis, along a scale from 0 to 1 through the colours."""
+    channels = np.array([list(bytes.fromhex(colour[1:])) for colour in colours]).T
+    return np.stack([np.interp(at, np.linspace(0, 1, len(colours)), c) for c in channels], -1)
 
 
 def placed(x: Array, limits: Array) -> Array:
@@ -53,21 +74,19 @@ def number(value: float, digits: int = 6) -> str:
 
 def axis(name: str, limits: Sequence[float] | Array, integer: bool = False) -> State:
     low, high = limits
-    ticks = MaxNLocator(5, steps=[1, 2, 5, 10], integer=integer).tick_values(low, high)
-    inside = [tick for tick in ticks if low <= tick <= high]
+    power = 10.0 ** floor(log10((high - low) / 5))
+    step = max(integer, next(n * power for n in (1, 2, 5, 10) if 5.001 * n * power >= high - low))
+    inside = [n * step for n in range(ceil(low / step), floor(high / step) + 1)]
     return {
         "name": name,
         "ticks": [[round(1000 * (t - low) / (high - low)), number(t)] for t in inside],
     }
 
 
-@cache
 def outline(symbol: str) -> list[float]:
-    style = MarkerStyle(symbol)
-    corners = np.asarray(style.get_path().transformed(style.get_transform()).vertices)[:-1]
-    if symbol in "o.":  # its other vertices steer the curves between these
-        corners = corners[:-1:3]
-    return (corners * (0.9 if symbol in "osD" else 1.15)).round(2).ravel().tolist()
+    radii, turn = MARKERS[symbol]
+    angles = np.radians(turn + np.linspace(0, 360, len(radii), endpoint=False))
+    return (radii * np.array([np.cos(angles), np.sin(angles)])).T.round(2).ravel().tolist()
 
 
 def styles(labels: Sequence[str], numbers: Sequence[int]) -> list[State]:

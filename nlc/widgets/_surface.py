@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from matplotlib.colors import LinearSegmentedColormap, to_hex
 
 from nlc._scene import colour, of_fit
 from nlc.training import Fit
@@ -22,7 +21,7 @@ def surface(fit: Fit, *, names: Sequence[str] | None = None) -> Explorer:
     scene = of_fit(fit, names)
     C = len(fit.classes)
     count = max(1, LAYERS // (C - 1)) * (C - 1)  # so that every class has a layer at its height
-    shades = LinearSegmentedColormap.from_list("labels", [colour(c) for c in range(C)])
+    shades = [colour(c) for c in range(C)]
 
     def build(size: int) -> State:
         scores, layers = _shapes.field(scene, size), []
@@ -34,14 +33,14 @@ def surface(fit: Fit, *, names: Sequence[str] | None = None) -> Explorer:
             else:
                 c = -(-n * (C - 1) // count)
                 above = scores[c:].max(axis=0) - scores[:c].max(axis=0)
-            light = 0.58 + 0.42 * np.array(shades(n / count)[:3])
+            light = 148 + 0.42 * _shapes.blend(shades, np.array(n / count))
             loops = [_shapes.simplified(loop) for loop in _shapes.positive(above)]
             layers.append(
                 {
                     "height": n / count,
                     "loops": loops,
-                    "top": to_hex(tuple(light)),
-                    "side": to_hex(tuple(0.84 * light)),
+                    "top": "#" + light.astype("u1").tobytes().hex(),
+                    "side": "#" + (0.84 * light).astype("u1").tobytes().hex(),
                 }
             )
         return {

@@ -1,5 +1,6 @@
 """What the tags on a lesson's cells mean. docs/lessons.md tells an author how to use them."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -45,3 +46,8 @@ def exercises(notebook: Any) -> list[Exercise]:
             in_page = "notebook-only" not in tags(cell)
             found.append(Exercise(name, cell.source, solution, checks[name], in_page))
     return found
+
+
+def without_trials(check: str) -> str:
+    """A check without its RIGHT and WRONG, which only the tests need."""
+    return re.split(r"^(?:RIGHT|WRONG) =", check, flags=re.MULTILINE)[0].strip()

@@ -12,11 +12,13 @@ export function renderer(build) {
     let view;
     const root = element("div", { class: "nlc-widget tex2jax_ignore mathjax_ignore" });
     el.replaceChildren(root);
+    const name = model.get("_name"); // only a widget with a kernel has one: it hides its saved copy
+    if (name) el.append(element("style", {}, `[data-nlc-saved="${name}"] { display: none }`));
 
     const start = () => {
       const state = model.get("_state");
       root.replaceChildren();
-      view = new View(root, Boolean(model.isStatic));
+      view = new View(root, model);
       if (state.prompt) {
         const [attempt, notice] = state.prompt;
         const parts = [element("b", {}, "Try: "), attempt, element("b", {}, " Notice: "), notice];
@@ -51,6 +53,7 @@ export function renderer(build) {
     theme.observe(document.body, { attributeFilter: ["data-jp-theme-name"] });
     model.on("change:_state", start);
     model.on("change:values", receive);
+    model.on("change:_result", redraw);
     addEventListener("beforeprint", print);
     addEventListener("afterprint", printed);
     return () => {
@@ -58,6 +61,7 @@ export function renderer(build) {
       theme.disconnect();
       model.off("change:_state", start);
       model.off("change:values", receive);
+      model.off("change:_result", redraw);
       removeEventListener("beforeprint", print);
       removeEventListener("afterprint", printed);
     };

@@ -2,10 +2,10 @@
 import { element } from "./dom.js";
 
 export class View {
-  /** @param {HTMLElement} root @param {boolean} isStatic */
-  constructor(root, isStatic) {
+  /** @param {HTMLElement} root @param {Model} model */
+  constructor(root, model) {
     this.root = root;
-    this.isStatic = isStatic;
+    this.model = model;
     this.pictures = element("div", { class: "nlc-pictures" });
     this.key = element("div", { class: "nlc-key" });
     this.status = element("p", { class: "nlc-status", role: "status" });

@@ -1,4 +1,4 @@
-// The picture in the live panel. Python sends a new state after each refit.
+// A fit: its regions beside its cost history. The book shows this for a Fit on the last line.
 import { chart, key, picture } from "../marks.js";
 import { Plot } from "../plot.js";
 

@@ -6,7 +6,7 @@ import { Plot } from "../plot.js";
 import { addBrush } from "./brush.js";
 import { addSettings } from "./controls.js";
 import { csv, download, formula, python } from "./export.js";
-import { painted, queryOf, readSettings, split } from "./settings.js";
+import { painted, painting, queryOf, readSettings, split } from "./settings.js";
 import { Trainer } from "./trainer.js";
 
 const GRID = 65;
@@ -16,7 +16,8 @@ const MAX_STEPS = 20000;
  * @typedef {{
  *   axes: Axis[], styles: Style[], limits: number[][], points: {x: number[], label: number}[]
  * }} DataSet
- * @typedef {{sets: Record<string, DataSet>, features: import("./export.js").Feature[]}} State
+ * @typedef {{sets: Record<string, DataSet>, features: import("./export.js").Feature[],
+ *   setup: string}} State
  */
 
 /** Everything that follows from the settings. @param {State} state @param {any} settings */
@@ -77,7 +78,11 @@ function costChart(costs) {
 export function build(view, state) {
   const names = Object.keys(state.sets);
   const ids = state.features.map(({ id }) => id);
-  const { settings, ignored } = readSettings(view.isStatic ? location.search : "", names, ids);
+  // A page keeps the set-up in its address. A notebook's address is not ours to change.
+  const inPage = view.model.isStatic && !view.root.closest(".jp-OutputArea, #output-area");
+  const linked = (inPage && location.search) || state.setup;
+  const { settings, ignored } = readSettings(linked, names, ids);
+  if (!inPage) settings.points ||= readSettings(painting(), names, ids).settings.points;
   Object.assign(view.values, settings);
   let query = queryOf(settings);
   let now = prepare(state, settings);
@@ -112,7 +117,11 @@ export function build(view, state) {
   view.button("Save the points", () => download("playground.csv", csv(now.all, now.styles)), files);
   view.button("Save the code", () => download("playground.py", code.textContent ?? ""), files);
   const summary = element("summary", {}, "Repeat this fit in Python");
+  const again = element("pre");
   view.root.append(equations, element("details", {}, summary, files, code));
+  if (!inPage) {
+    view.root.append(element("details", {}, element("summary", {}, "Keep this set-up"), again));
+  }
   if (ignored.length) {
     const text = `This link's setting of ${ignored.join(" and ")} is not known, and was left out.`;
     view.root.prepend(element("p", { role: "alert" }, text));
@@ -122,8 +131,10 @@ export function build(view, state) {
     if (query !== queryOf(view.values)) {
       query = queryOf(view.values);
       now = prepare(state, view.values);
-      if (view.isStatic) history.replaceState(null, "", query);
+      if (inPage) history.replaceState(null, "", query);
+      else painting(`points=${view.values.points}`);
     }
+    again.textContent = inPage ? "" : `nlc.widgets.playground("${query.slice(1)}")`;
     const { trainer, styles, scenes, parts, features, lack } = now;
     const steps = trainer.costs.length - 1;
     const found = lack || !steps ? [] : regionsOf(trainer.scores(now.grid), GRID);

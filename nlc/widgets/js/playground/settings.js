@@ -79,3 +79,13 @@ export function split(points, seed) {
     return { ...point, held: rank < Math.floor(0.3 * rivals.length) };
   });
 }
+
+/** The last painting made in a notebook, which the browser keeps. @param {string} [query] */
+export function painting(query) {
+  try {
+    if (query) localStorage.setItem("nlc-painting", query);
+    return localStorage.getItem("nlc-painting") ?? "";
+  } catch {
+    return ""; // storage is switched off
+  }
+}

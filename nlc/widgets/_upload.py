@@ -1,0 +1,49 @@
+"""A table that was uploaded to the panel, and the choice of its columns."""
+
+import io
+from base64 import b64decode
+from typing import ClassVar
+
+from nlc import datasets
+from nlc.widgets._explorer import State
+
+MAX_BYTES = 5_000_000  # Jupyter drops a message of over 10 MB
+
+
+class Upload:
+    CHOICES: ClassVar[State] = {
+        "label": "",
+        "inputs": "",
+        "header": "",
+        "points": "rows",
+        "decimal": "",
+    }
+    """The panel's values that describe a table. An empty one is left to the library."""
+
+    def __init__(self, name: str, content: str, **_: object) -> None:
+        self.name, self.content = name, b64decode(content)
+
+    @staticmethod
+    def ticked(chosen: State, usual: list[int]) -> list[int]:
+        """The inputs' places, which the panel writes as ".0.2"."""
+        return [int(n) for n in chosen["inputs"].split(".") if n] if chosen["inputs"] else usual
+
+    def read(self, chosen: State, result: State) -> datasets.Dataset:
+        """The data. Its columns are put in ``result`` first, so that an error can be mended."""
+        from nlc._inputs import cells, layout, table
+
+        header = {"": None, "header": True, "point": False}[chosen["header"]]
+        grid, _ = cells.grid(cells.text_of(io.BytesIO(self.content)))
+        label = int(chosen["label"] or -1)
+        found = layout.trimmed(grid, chosen["points"] == "columns")
+        found = layout.below_header(found, header, label, [])
+        label = found.find(label)
+        numeric = layout.is_number(found.cells[: layout.TOP]).mean(axis=0) > 0.5
+        usual = [] if chosen["inputs"] else table.default_inputs(found, label)
+        inputs = [n for n in self.ticked(chosen, [n for n in usual if numeric[n]]) if n != label]
+        names = [found.name(n) for n in range(len(numeric))]
+        result |= {"columns": names, "label": label, "inputs": inputs}
+        options: State = {"decimal": chosen["decimal"] or None, "header": found.header is not None}
+        return datasets.read_csv(
+            io.BytesIO(self.content), label, inputs, chosen["points"], **options
+        )

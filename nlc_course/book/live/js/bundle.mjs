@@ -1,0 +1,20 @@
+// node bundle.mjs OUTPUT PARTS: the live boxes as one classic script, which a file may load.
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { buildSync } from "esbuild";
+
+const [outfile, parts] = process.argv.slice(2);
+const near = (name) => fileURLToPath(new URL(name, import.meta.url));
+const text = (name) => JSON.stringify(readFileSync(near(name), "utf8"));
+buildSync({
+  entryPoints: [near("box.js")],
+  outfile,
+  bundle: true,
+  minify: true,
+  target: "es2022",
+  define: {
+    PARTS: parts,
+    WORKER: text("worker.js"),
+    STYLE: text("../../../../nlc/widgets/js/widget.css"),
+  },
+});

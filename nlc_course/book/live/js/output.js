@@ -1,0 +1,91 @@
+// What a run shows: text, and widgets. Python sends only data. The drawing code is the page's own.
+import { element } from "../../../../nlc/widgets/js/dom.js";
+import * as byHand from "../../../../nlc/widgets/js/explorers/by_hand.js";
+import * as degree from "../../../../nlc/widgets/js/explorers/degree_and_penalty.js";
+import * as fusion from "../../../../nlc/widgets/js/explorers/fusion.js";
+import * as landscape from "../../../../nlc/widgets/js/explorers/landscape.js";
+import * as lift from "../../../../nlc/widgets/js/explorers/lift.js";
+import * as panel from "../../../../nlc/widgets/js/explorers/panel.js";
+import * as result from "../../../../nlc/widgets/js/explorers/result.js";
+import * as surface from "../../../../nlc/widgets/js/explorers/surface.js";
+import * as training from "../../../../nlc/widgets/js/explorers/training.js";
+import { renderer } from "../../../../nlc/widgets/js/mount.js";
+import * as playground from "../../../../nlc/widgets/js/playground/playground.js";
+import { life } from "./python.js";
+
+/** @type {Record<string, {build: import("../../../../nlc/widgets/js/mount.js").Build}>} */
+const WIDGETS = {
+  ...{ by_hand: byHand, degree_and_penalty: degree, fusion, landscape, lift },
+  ...{ panel, playground, result, surface, training },
+};
+
+export class Output {
+  /** @param {HTMLElement} root @param {(changes: object) => void} change asks Python to refit */
+  constructor(root, change) {
+    this.root = root;
+    this.change = change;
+    this.stale = true;
+    this.close = () => {};
+    /** @type {(traits: Record<string, unknown>) => void} */
+    this.update = () => {};
+  }
+
+  /** The last run's output stays until there is something to replace it, so the page is steady. */
+  clear() {
+    if (!this.stale) return;
+    this.stale = false;
+    this.close();
+    this.root.replaceChildren();
+  }
+
+  /** @param {import("./python.js").Message} message */
+  show({ kind, text, entry, traits }) {
+    if (kind === "traits") return this.update(traits);
+    this.clear();
+    if (kind === "widget") return this.widget(entry.split("/")[1], traits);
+    const last = this.root.lastElementChild;
+    if (last?.className === `nlc-${kind}`) return last.append(text);
+    const role = kind === "text" ? "log" : "alert";
+    this.root.append(element("div", { class: `nlc-${kind}`, role }, text));
+  }
+
+  /** @param {string} name @param {Record<string, unknown>} traits */
+  widget(name, traits) {
+    /** @type {Record<string, () => void>} */
+    const listeners = {};
+    /** @type {Record<string, unknown>} */
+    let changes = {};
+    /** @type {Model} */
+    const model = {
+      get: (trait) => traits[trait],
+      set(trait, value) {
+        traits[trait] = changes[trait] = value;
+      },
+      save_changes: () => {
+        if (name === "panel") this.change(changes);
+        changes = {};
+      },
+      on(event, callback) {
+        listeners[event] = callback;
+      },
+      off: (event) => delete listeners[event],
+    };
+    this.update = (fresh) => {
+      Object.assign(traits, fresh);
+      for (const trait of Object.keys(fresh)) listeners[`change:${trait}`]?.();
+    };
+    const el = element("div");
+    this.root.append(element("style", {}, STYLE), el);
+    const { signal } = life;
+    const remove = renderer(WIDGETS[name].build)({ model, el });
+    const orphan = () => {
+      model.isStatic = true; // its Python has gone
+      if (name === "panel") listeners["change:_state"]();
+    };
+    signal.addEventListener("abort", orphan);
+    this.close = () => {
+      signal.removeEventListener("abort", orphan);
+      remove();
+    };
+  }
+}

@@ -1,0 +1,102 @@
+"""Fetch Pyodide, its libraries and the editor, and pack them so that they load from a file.
+
+A page that is opened from a file can neither fetch nor import. It can load classic scripts, so
+everything is gzipped into some of those. Several of them give the reader a measure of progress.
+"""
+
+import gzip
+import io
+import json
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+from base64 import b64encode
+from collections.abc import Iterator
+from hashlib import sha256
+from pathlib import Path
+
+HERE = Path(__file__).parent
+PLATFORM = ["--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14"]
+PYODIDE = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"]
+UNUSED = re.compile(
+    r"/(tests|include|lib(?=/.*\.a$)|f2py|_examples)/|\.(pyi|pxd|h|c|a)$|\.dist-info/"
+)
+PARTS = 10
+
+
+class Lacking(Exception):
+    """What the live boxes need, and this machine does not have."""
+
+
+def run(*command: str | Path, cwd: Path) -> None:
+    result = subprocess.run(command, cwd=cwd, capture_output=True, text=True, errors="replace")
+    if result.returncode:
+        raise Lacking(f"`{' '.join(map(str, command[:4]))}` failed:\n{result.stderr[-1000:]}")
+
+
+def fetch(root: Path) -> Path:
+    """The folder of wheels. npm checks its packages against package-lock.json, and pip its own."""
+    npm, lock = shutil.which("npm"), root / "package-lock.json"
+    if not npm or not shutil.which("node"):
+        raise Lacking("npm is missing. Install Node.js 20 or later.")
+    installed = root / "node_modules/.package-lock.json"
+    if not installed.exists() or installed.stat().st_mtime < lock.stat().st_mtime:
+        run(npm, "ci", "--no-audit", "--no-fund", cwd=root)
+    wheels = root / "_build/wheels" / sha256((HERE / "wheels.txt").read_bytes()).hexdigest()[:12]
+    if not (wheels / "fetched").exists():
+        options = ["--no-deps", "--only-binary=:all:", "--require-hashes", *PLATFORM]
+        pip = [sys.executable, "-m", "pip", "download"]
+        run(*pip, *options, "--dest", wheels, "-r", HERE / "wheels.txt", cwd=root)
+        (wheels / "fetched").touch()
+    return wheels
+
+
+def members(path: Path) -> Iterator[tuple[str, bytes]]:
+    with zipfile.ZipFile(path) as archive:
+        yield from ((name, archive.read(name)) for name in archive.namelist())
+
+
+def stored(files: dict[str, bytes]) -> bytes:
+    """A zip without compression, so that gzip can work across its files."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, data in files.items():
+            archive.writestr(zipfile.ZipInfo(name), data)
+    return content.getvalue()
+
+
+def course(root: Path) -> dict[str, bytes]:
+    paths = {
+        path.relative_to(root).as_posix(): path
+        for pattern in ("nlc/**/*.py", "nlc/**/*.js", "nlc/**/*.css", "datasets/*.csv")
+        for path in sorted(root.glob(pattern))
+    }
+    own = [HERE / "runner.py", HERE / "stand_ins.py", root / "nlc_course/lessons/verdict.py"]
+    return {name: path.read_bytes() for name, path in (paths | {p.name: p for p in own}).items()}
+
+
+def write(root: Path, wheels: Path, folder: Path) -> None:
+    """The editor, in boxes.js, and Python, in the numbered parts."""
+    pyodide = root / "node_modules/pyodide"
+    libraries = {
+        name: data
+        for wheel in sorted(wheels.glob("*.whl"))
+        for name, data in members(wheel)
+        if not UNUSED.search(name)
+    }
+    files = {name: (pyodide / name).read_bytes() for name in PYODIDE}
+    files["python_stdlib.zip"] = stored(dict(members(pyodide / "python_stdlib.zip")))
+    files["libraries.zip"] = stored(libraries | course(root))
+    index = json.dumps({name: len(data) for name, data in files.items()})
+    packed = gzip.compress(index.encode() + b"\n" + b"".join(files.values()), 7, mtime=0)
+
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    version, size = sha256(packed).hexdigest()[:12], -(-len(packed) // PARTS)
+    for n in range(PARTS):
+        text = b64encode(packed[n * size : (n + 1) * size]).decode()
+        (folder / f"python-{version}-{n}.js").write_text(f'nlcPart({n}, "{text}");\n', "ascii")
+    names = json.dumps([f"python-{version}-{n}.js" for n in range(PARTS)])
+    run("node", HERE / "js/bundle.mjs", folder / "boxes.js", names, cwd=root)
