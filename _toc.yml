@@ -43,3 +43,4 @@ parts:
       - file: chapters/core
       - file: chapters/api
       - file: chapters/textbook
+      - file: chapters/licences

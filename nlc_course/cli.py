@@ -18,7 +18,7 @@ def start(options: argparse.Namespace) -> None:
     folder = options.folder.expanduser()
     written, kept = write_missing(folder)
     print(f"Wrote {written} file{'s' * (written != 1)} to {folder}, and left {kept} as they were.")
-    print("Run `jupyter lab` in that folder, and open intro.ipynb.")
+    print("Run `jupyter lab` in that folder, and open primer.ipynb.")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -34,13 +34,13 @@ class Explorer(anywidget.AnyWidget):
         self._esm = bundle(entry) + "export default { render };\n"
         super().__init__(_state=state, _name=uuid4().hex)
 
-    def _traits(self) -> State:
+    def _drawn(self) -> State:
         """What the drawing code reads."""
         return {"_state": self._state, "values": self.values}
 
     def _html(self) -> str:
         place = f"nlc-{uuid4().hex}"
-        model = f"staticModel({as_script(self._traits())})"
+        model = f"staticModel({as_script(self._drawn())})"
         return (
             f'<style>{STYLE}</style><div id="{place}" data-nlc-saved="{self._name}">'
             f'This picture needs JavaScript.</div><script type="module">{bundle(self._entry)}'

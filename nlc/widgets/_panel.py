@@ -60,8 +60,8 @@ class Panel(Explorer):
         self.observe(self._open, "_file")
         self._refit()
 
-    def _traits(self) -> State:
-        return {**super()._traits(), "_result": self._result}
+    def _drawn(self) -> State:
+        return {**super()._drawn(), "_result": self._result}
 
     def _open(self, _: Any) -> None:
         self._upload = Upload(**self._file) if self._file else None
@@ -105,10 +105,10 @@ class Panel(Explorer):
 def picture(fit: Fit, names: list[str] | None = None) -> State:
     """The state of js/explorers/result.js: the regions beside the cost history."""
     scene, wrong = _scene.of_fit(fit, names), fit.predict() != fit.y
-    steps = len(fit.cost_history) - 1
+    best = f"Best of {len(fit.cost_history) - 1} steps: cost {fit.cost:.4g}"
     return {
         "scene": _shapes.backdrop(scene),
         "frame": _shapes.frame(scene, 65, wrong),
         "costs": _shapes.cost_chart(fit.cost_history)[0],
-        "verdict": f"Best of {steps} steps: cost {fit.cost:.4g}, {wrong.sum()} of {len(wrong)} wrong",
+        "verdict": f"{best}, {wrong.sum()} of {len(wrong)} wrong",
     }

@@ -86,7 +86,7 @@ def axis(name: str, limits: Sequence[float] | Array, integer: bool = False) -> S
 def outline(symbol: str) -> list[float]:
     radii, turn = MARKERS[symbol]
     angles = np.radians(turn + np.linspace(0, 360, len(radii), endpoint=False))
-    return (radii * np.array([np.cos(angles), np.sin(angles)])).T.round(2).ravel().tolist()
+    return (np.array([np.cos(angles), np.sin(angles)]) * radii).T.round(2).ravel().tolist()
 
 
 def styles(labels: Sequence[str], numbers: Sequence[int]) -> list[State]:

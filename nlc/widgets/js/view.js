@@ -9,6 +9,7 @@ export class View {
     this.pictures = element("div", { class: "nlc-pictures" });
     this.key = element("div", { class: "nlc-key" });
     this.status = element("p", { class: "nlc-status", role: "status" });
+    /** @type {HTMLElement} */
     this.controls = element("div", { class: "nlc-controls" });
     root.append(this.pictures, this.key, this.status, this.controls);
     /** @type {Record<string, any>} */

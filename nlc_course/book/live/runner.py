@@ -72,7 +72,7 @@ def answer(request: str, post: Callable[[str], None]) -> None:
             else:
                 for name, value in given["changes"].items():
                     setattr(shown[box], name, value)
-                traits = shown[box]._traits()
+                traits = shown[box]._drawn()
                 replaced = ["_result", *["values"] * ("_file" in given["changes"])]
                 send(kind="traits", traits={name: traits[name] for name in replaced})
         except BaseException as error:  # exit() too
@@ -94,7 +94,7 @@ def run(box: str, code: str, check: str | None, output: Output) -> None:
             value = Explorer("explorers/result", picture(value))
         if isinstance(value, Explorer):
             shown[box] = value
-            output.send(kind="widget", entry=value._entry, traits=value._traits())
+            output.send(kind="widget", entry=value._entry, traits=value._drawn())
         elif value is not None and value is not ...:
             output.write(f"{value!r}\n")
     if check:

@@ -42,7 +42,7 @@ async function start(parts) {
 
 /** @type {Promise<(request: string, post: (message: string) => void) => void>} */
 let ready;
-onmessage = async ({ data }) => {
+self.onmessage = async ({ data }) => {
   try {
     if (data.parts) ready = start(data.parts);
     const answer = await ready;
