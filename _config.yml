@@ -19,7 +19,7 @@ sphinx:
   extra_extensions:
     - sphinx.ext.autodoc
     - sphinx.ext.napoleon
-    - sphinx-mathjax-offline # no request leaves the site
+    - nlc_course.book.mathjax
     - nlc_course.book.extension
     - nlc_course.book.assignment_pages
     - nlc_course.book.wheel
@@ -30,6 +30,8 @@ sphinx:
     html_static_path: [chapters/_static]
     html_css_files: [book.css, live.css]
     html_show_search_summary: false # it fetches pages, which a site opened from files may not
+    mathjax_path: mathjax/tex-chtml.js # no request leaves the site
+    mathjax3_config: {options: {enableMenu: false}}
     myst_heading_anchors: 3
     autodoc_member_order: bysource
     autodoc_typehints: none

@@ -11,6 +11,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 import zipfile
 from base64 import b64encode
 from collections.abc import Iterator
@@ -21,7 +22,7 @@ HERE = Path(__file__).parent
 PLATFORM = ["--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14"]
 PYODIDE = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"]
 UNUSED = re.compile(
-    r"/(tests|include|lib(?=/.*\.a$)|f2py|_examples)/|\.(pyi|pxd|h|c|a)$|\.dist-info/"
+    r"/(tests|include|f2py|_examples)/|\.(pyi|pxd|h|c|a)$|\.dist-info/|_(tests|simd)\..*\.so$"
 )
 PARTS = 10
 
@@ -86,9 +87,17 @@ def write(root: Path, wheels: Path, folder: Path) -> None:
         for name, data in members(wheel)
         if not UNUSED.search(name)
     }
+    libraries |= course(root)
+    standard = dict(members(pyodide / "python_stdlib.zip"))
+    with tempfile.TemporaryDirectory() as scratch:
+        Path(scratch, "libraries.zip").write_bytes(stored(libraries))
+        run("node", HERE / "js/precompile.mjs", scratch, cwd=root)
+        for name, data in members(Path(scratch, "compiled.zip")):
+            archive = libraries if name[:-1] in libraries else standard
+            del archive[name[:-1]]  # with the sources too, the whole would pass 15 MB
+            archive[name] = data
     files = {name: (pyodide / name).read_bytes() for name in PYODIDE}
-    files["python_stdlib.zip"] = stored(dict(members(pyodide / "python_stdlib.zip")))
-    files["libraries.zip"] = stored(libraries | course(root))
+    files |= {"python_stdlib.zip": stored(standard), "libraries.zip": stored(libraries)}
     index = json.dumps({name: len(data) for name, data in files.items()})
     packed = gzip.compress(index.encode() + b"\n" + b"".join(files.values()), 7, mtime=0)
 

@@ -46,7 +46,9 @@ export class Output {
     const last = this.root.lastElementChild;
     if (last?.className === `nlc-${kind}`) return last.append(text);
     const role = kind === "text" ? "log" : "alert";
-    this.root.append(element("div", { class: `nlc-${kind}`, role }, text));
+    const parts = kind === "hint" ? text.split(/`(.*?)`/) : [text];
+    const marked = parts.map((part, n) => (n % 2 ? element("code", {}, part) : part));
+    this.root.append(element("div", { class: `nlc-${kind}`, role }, ...marked));
   }
 
   /** @param {string} name @param {Record<string, unknown>} traits */
