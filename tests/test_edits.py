@@ -10,9 +10,10 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 import pytest
 
-from nlc_course.lessons import source
+from nlc_course.lessons import student
 from tests.notebooks import LESSONS
 
+BOOKS = dict(student.notebooks())
 FOLDER = Path(__file__).parent / "edits"
 EDITS = [
     pytest.param(path, edit, id=f"{path.stem}-{n}")
@@ -31,11 +32,7 @@ def test_every_lesson_has_edits():
 def test_the_notebook_carries_on(path, edit, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     plt.switch_backend("agg")
-    cells = [
-        cell.source
-        for cell in source.read(path).cells
-        if cell.cell_type == "code" and not {"remove-cell", "solution"} & {*source.tags(cell)}
-    ]
+    cells = [cell.source for cell in BOOKS[path.stem].cells if cell.cell_type == "code"]
     first = next(n for n, code in enumerate(cells) if edit["old"] in code)
     cells[first] = cells[first].replace(edit["old"], edit["new"])
     variables = {"__name__": "__main__"}

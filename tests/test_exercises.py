@@ -6,7 +6,7 @@ import pytest
 
 from nlc_course.lessons import CHAPTERS, source, tagged
 from nlc_course.lessons.verdict import verdict
-from tests.notebooks import LESSONS
+from tests.notebooks import LESSONS, ROOT
 
 BOOK = {path: source.read(path) for path in LESSONS}
 EXERCISES = [
@@ -65,3 +65,14 @@ def test_learners_see_no_check(path):
             hidden = "remove-cell" in source.tags(cell)
             assert hidden or not re.search(r"\bassert\b|assert_", cell.source), cell.source
             assert "# Your answer" not in cell.source
+
+
+def test_no_box_has_lost_the_name_that_readers_code_is_stored_under():
+    names = [
+        f"{path.stem}/{name}"
+        for path, notebook in BOOK.items()
+        for cell in notebook.cells
+        if (name := source.named(cell, "live") or source.named(cell, "starter"))
+    ]
+    recorded = (ROOT / "tests/released/boxes.txt").read_text().split()
+    assert sorted(names) == sorted({*recorded}), "Add new names to boxes.txt. Never remove one."

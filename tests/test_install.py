@@ -17,13 +17,7 @@ from tests.notebooks import NOTEBOOKS, ROOT
 
 def test_start_gives_every_lesson_and_never_overwrites(tmp_path, capsys):
     main(["start", str(tmp_path)])
-    assert {path.stem for path in tmp_path.glob("*.ipynb")} == {path.stem for path in NOTEBOOKS}
-    for path in tmp_path.glob("*.ipynb"):
-        cells = nbformat.read(path, 4).cells
-        prose = "".join(cell.source for cell in cells if cell.cell_type == "markdown")
-        assert "```{" not in prose
-        assert all((tmp_path / target).exists() for target in re.findall(r"\]\((\w+\.\w+)", prose))
-
+    assert {path.stem for path in tmp_path.glob("*.ipynb")} > {path.stem for path in NOTEBOOKS}
     (tmp_path / "example_1.ipynb").write_text("my work")
     (tmp_path / "datasets/iris.csv").unlink()
     capsys.readouterr()
@@ -61,7 +55,8 @@ def test_a_student_installs_and_runs_everything(tmp_path):
     shutil.copy(wheel, tmp_path)
 
     install(wheel.name)
-    assert "Requires: autograd, matplotlib, numpy, scipy\n" in run("pip", "show", "nlc")
+    needed = "autograd, beautifulsoup4, matplotlib, numpy, scipy"
+    assert f"Requires: {needed}\n" in run("pip", "show", "nlc")
     fit = "import nlc; d = nlc.datasets.load('threshold'); f = nlc.fit(d.x, d.y); nlc.plots.step(f)"
     assert run("python", "-c", f"{fit}; print(f.errors())") == "0\n"
     advice = run("nlc", "start", "course", succeeds=False)
@@ -78,7 +73,8 @@ def test_a_student_installs_and_runs_everything(tmp_path):
         for cell in nbformat.read(path, 4).cells:
             if cell.cell_type == "code" and re.search(r"^widgets\.", cell.source, re.MULTILINE):
                 assert "application/vnd.jupyter.widget-view+json" in cell.outputs[-1].data
-    assert {path.stem for path in notebooks} == {path.stem for path in NOTEBOOKS}
+    assert {path.stem for path in notebooks} > {path.stem for path in NOTEBOOKS}
+    assert "Not yet." in (tmp_path / "course/example_3.ipynb").read_text("utf-8")
     assert (tmp_path / "venv/share/jupyter/labextensions/anywidget").is_dir()
 
     shutil.copy(ROOT / "_build/html/chapters/assignments/hw1-practice.ipynb", tmp_path)
@@ -91,3 +87,34 @@ def test_a_student_installs_and_runs_everything(tmp_path):
     repository = ROOT.as_uri().replace("file://", "git+file://localhost")  # older pips want a host
     from_git = install(f"nlc[notebooks] @ {repository}", "--force-reinstall", "--no-deps")
     assert from_git == from_wheel
+
+
+@pytest.mark.release
+def test_the_line_for_colab_leaves_its_versions_alone(tmp_path):
+    """Colab's makers do not support ipywidgets 8. Colab itself has not been tried."""
+
+    def python(*arguments):
+        command = [tmp_path / "bin/python", *arguments]
+        result = subprocess.run(command, cwd=ROOT / "_build/html", capture_output=True, text=True)
+        assert result.returncode == 0, result.stdout + result.stderr
+        return result.stdout
+
+    subprocess.run([sys.executable, "-m", "venv", tmp_path], check=True)
+    python("-m", "pip", "install", "ipywidgets==7.7.1", "ipython==7.34.0")
+    line = re.search(r'%pip install "(.*)"', (ROOT / "chapters/intro.md").read_text("utf-8"))[1]
+    python("-m", "pip", "install", line)
+    assert {"ipywidgets==7.7.1", "ipython==7.34.0"} < {*python("-m", "pip", "freeze").split()}
+    code = """if True:
+        import base64, nlc
+        from IPython.display import display
+        from nlc_course.lessons import check
+
+        panel = nlc.widgets.panel()
+        display(panel)
+        content = base64.b64encode(b"x,y\\n1,a\\n2,b").decode()
+        panel.set_state({"_file": {"name": "a.csv", "content": content}})
+        print(panel.fit.y)
+        check("example_3", "circle")
+    """
+    printed = python("-m", "IPython", "-c", code)
+    assert "['a' 'b']" in printed and "Not yet." in printed

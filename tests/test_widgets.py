@@ -1,8 +1,5 @@
 """The Python side of the widgets. tests/browser has the rest."""
 
-from datetime import UTC, datetime
-from itertools import product
-
 import numpy as np
 import pytest
 
@@ -11,59 +8,6 @@ from nlc import widgets
 from nlc.datasets import load
 from nlc.features import Polynomial, Squares
 from nlc.optimizers import GradientDescent
-from nlc.widgets._panel import STEPS
-
-
-def upload(panel, text):
-    file = {"name": "a.csv", "type": "", "size": len(text), "last_modified": datetime.now(UTC)}
-    panel._upload.value = [{**file, "content": memoryview(text.encode())}]
-
-
-@pytest.mark.parametrize("name", ["interval", "layers"])
-def test_the_panel_refits_over_the_range_of_every_control(name):
-    panel = widgets.panel(load(name), features=np.abs)
-    controls = panel._controls
-    settings = [
-        *({"features": f, "cost": c} for f, c in product(range(8), controls["cost"].options)),
-        *(
-            {"features": 3, "cost": "margin", "multiclass": "ova", "alpha": a}
-            for a in np.logspace(-3, 2, 6)
-        ),
-        {"alpha": 0.1, "cost": "softmax", "normalize": False},
-    ]
-    for setting in settings:
-        for control, value in setting.items():
-            controls[control].value = value
-        assert panel.fit is not None, panel._message.value
-        assert f"{panel.fit.errors()} of" in panel._picture._state["verdict"]
-    data, options = load(name), {"multiclass": "ova", "normalize": False}
-    controls["alpha"].value = 0.001
-    expected = nlc.fit(
-        data.x, data.y, Polynomial(2), optimizer=GradientDescent(0.001, STEPS), **options
-    )
-    assert np.array_equal(panel.fit.weights, expected.weights)
-
-
-def test_the_panel_shows_errors_and_warnings_in_place_and_recovers():
-    def broken(x):
-        raise KeyError("<b>")
-
-    panel = widgets.panel(features=broken)
-    assert "KeyError" in panel._message.value and "<b>" not in panel._message.value
-    assert (panel.fit, len(panel.children)) == (None, 2)
-    panel._controls["features"].value = 1
-    assert (panel._message.value, len(panel.children)) == ("", 3)
-    panel._controls["alpha"].value = 100
-    assert "diverged" in panel._message.value
-    upload(panel, "x,y\n1,a\noops,b\n3,a\n")
-    assert "row 3, column 1" in panel._message.value
-    upload(panel, "x,y\n1,a\n2,b\n")
-    assert panel.fit.y.tolist() == ["a", "b"]
-
-
-def test_the_panel_leaves_a_picture_and_a_pointer_for_a_static_page():
-    still = widgets.panel()._repr_mimebundle_()["text/html"]
-    assert "data:image/png" in still and "JupyterLab" in still
 
 
 def test_training_frames_are_the_steps_of_the_fit():

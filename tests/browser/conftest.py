@@ -1,4 +1,8 @@
 import os
+import shutil
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -71,3 +75,19 @@ def show(visit, tmp_path):
         return visit(path.as_uri() + query, **options)
 
     return open_widgets
+
+
+@pytest.fixture(scope="session")
+def unzipped(site, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("laptop")
+    shutil.unpack_archive(shutil.make_archive(folder / "book", "zip", site), folder / "my course")
+    return folder
+
+
+@pytest.fixture
+def served(unzipped):
+    handler = partial(SimpleHTTPRequestHandler, directory=unzipped)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}/my%20course/"
+        server.shutdown()

@@ -16,7 +16,9 @@ CELLS = [
     "lift = nlc.widgets.lift(fit)\nlift",
     "panel = nlc.widgets.panel(data, features=lambda x: x.T)\npanel",
     "print('lift at', lift.values.get('lift'))\nlift.values = {'lift': 0}",
+    "nlc.widgets.playground('data=paint')",
 ]
+IDLE = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
 
 
 @pytest.fixture
@@ -50,18 +52,18 @@ def lab(browser, tmp_path):
 def test_widgets_are_tied_to_the_kernel(lab, visit):
     base, token = lab
     page = visit(
-        f"{base}lab/tree/live.ipynb?token={token}", base, viewport={"width": 1200, "height": 2000}
+        f"{base}lab/tree/live.ipynb?token={token}", base, viewport={"width": 1200, "height": 4000}
     )
     page.set_default_timeout(90_000)
     expect.set_options(timeout=90_000)
-    page.wait_for_function(
-        "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
-    )
+    page.wait_for_function(IDLE)
     page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => {})")
     lift, panel, last = (page.locator(".jp-Cell").nth(n) for n in (1, 2, 3))
 
+    expect(panel.get_by_label("Features").last).to_be_enabled()
+    expect(panel.locator(".nlc-widget:visible")).to_have_count(1)
+    panel, lift = (cell.locator(".nlc-widget:visible") for cell in (panel, lift))
     expect(panel.get_by_role("alert")).to_contain_text("Return its transpose")
-    expect(panel.locator(".nlc-still")).to_have_count(0)
     panel.get_by_label("Features").select_option(label="Squares()")
     expect(panel.locator(".nlc-status")).to_contain_text("0 of 240 wrong")
     table = "a;b;kind\n0,1;0;$x$\n0;0,2;$x$\n3;0;<b>y\n0;-3;<b>y\n-3;1;<b>y\n"
@@ -77,3 +79,20 @@ def test_widgets_are_tied_to_the_kernel(lab, visit):
     page.keyboard.press("Control+Enter")
     expect(last).to_contain_text("lift at 200")
     expect(lift.locator(".nlc-status")).to_contain_text("Input space")
+
+    playground = page.locator(".jp-Cell").nth(4).locator(".nlc-widget:visible")
+    playground.locator("canvas").first.click()
+    kept = playground.locator("pre").last.text_content()
+    assert "points=0" in kept and "data=" not in page.url
+
+    # The next day: the kernel has gone, and the notebook is opened again.
+    page.evaluate("jupyterapp.commands.execute('docmanager:save').then(() => {})")
+    page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
+    page.reload()
+    page.wait_for_function(IDLE)
+    expect(page.get_by_text("model not found").first).to_be_attached()
+    expect(page.get_by_text("model not found").filter(visible=True)).to_have_count(0)
+    lift.get_by_role("slider").press("End")
+    expect(lift.locator(".nlc-status")).to_contain_text("Feature space")
+    expect(panel).to_contain_text("Run the code above")
+    expect(playground.locator("pre").last).to_have_text(kept)

@@ -55,13 +55,14 @@ def test_page(name, site, visit, lacking):
         "\\frac",
         "\\mathbf",
         "$$",
+        "assert ",
     ):
         assert raw not in text
     assert article.locator("mjx-merror").count() == 0
     for alt in article.locator("img").evaluate_all("images => images.map(image => image.alt)"):
         assert len(alt.split()) >= 8
 
-    for widget in page.locator(".nlc-widget").all():
+    for widget in page.locator(".nlc-widget:not(:has(fieldset:disabled))").all():  # not the panel
         each_control_changes_the_drawing(widget)
     for quiz in page.locator(".quiz").all():
         assert quiz.locator(".reason:visible").count() == 0

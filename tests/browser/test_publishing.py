@@ -1,33 +1,19 @@
 """The book on a server under a sub-path, from a zip, and on paper."""
 
+import re
 import shutil
 import subprocess
 import sys
-import threading
 import zipfile
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
+import nbformat
 import pytest
 
+from nlc_course.book import licences
+from nlc_course.book.live import payload
+from nlc_course.lessons import student
 from tests.coursework.kit import NAMES
 from tests.coursework.leaks import leaks_in_site
-
-
-@pytest.fixture(scope="module")
-def unzipped(site, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("laptop")
-    shutil.unpack_archive(shutil.make_archive(folder / "book", "zip", site), folder / "my course")
-    return folder
-
-
-@pytest.fixture
-def served(unzipped):
-    handler = partial(SimpleHTTPRequestHandler, directory=unzipped)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever).start()
-        yield f"http://127.0.0.1:{server.server_port}/my%20course/"
-        server.shutdown()
 
 
 @pytest.mark.parametrize("where", ["file", "server"])
@@ -50,6 +36,25 @@ def test_the_site_has_the_assignments_and_no_leak(site):
     for name in NAMES:
         assert (site / f"chapters/assignments/{name}.html").exists()
     assert leaks_in_site(site) == []
+
+
+def test_a_lesson_downloads_as_the_students_notebook(site, visit):
+    notebooks = dict(student.notebooks())
+    for name, notebook in notebooks.items():
+        (path,) = site.glob(f"_sources/chapters/{name}.*")
+        assert nbformat.read(path, 4) == notebook
+    links = visit(site / "chapters/primer.html").locator(".dropdown-download-buttons a")
+    assert [link.get_attribute("href") for link in links.all()] == [
+        "../_sources/chapters/primer.ipynb"
+    ]
+
+
+def test_the_site_has_the_licences_of_what_it_carries(site):
+    titles = re.findall(r"={79}\n(.*)\n={79}", (site / "licences.txt").read_text("utf-8"))
+    wheels = re.findall(r"^(\w+)==", (payload.HERE / "wheels.txt").read_text(), re.MULTILINE)
+    others = ["MathJax", "Pyodide", "Python", "Font-Awesome", "@codemirror/view", "@lezer/python"]
+    for name in [*wheels, *others, *licences.PACKAGES]:
+        assert any(title.startswith(name) for title in titles), name
 
 
 def test_the_menu_opens_on_a_phone(site, visit):

@@ -9,8 +9,10 @@ import os
 import sys
 import traceback
 import warnings
+from base64 import b64decode
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
 from typing import Any
 
 import stand_ins
@@ -21,8 +23,9 @@ os.environ["NLC_PROGRESS"] = "0"
 from verdict import verdict  # noqa: E402
 
 import nlc  # noqa: E402
-from nlc.widgets._explorer import Explorer  # noqa: E402
-from nlc.widgets._panel import picture  # noqa: E402
+from nlc.widgets._explorer import Explorer, State  # noqa: E402
+from nlc.widgets._panel import Panel, picture  # noqa: E402
+from nlc.widgets._upload import Upload  # noqa: E402
 
 FILE = "your code"
 MAX_TEXT = 20_000  # characters from one run
@@ -38,7 +41,7 @@ class Output(io.TextIOBase):
         self.send, self.room = send, MAX_TEXT
 
     def write(self, text: str, kind: str = "text") -> int:
-        if self.room > 0:
+        if self.room >= 0:
             self.room -= len(text)
             cut = (
                 f"{text[: self.room]}\n[More than {MAX_TEXT:,} characters: the rest is not shown.]"
@@ -68,8 +71,9 @@ def answer(request: str, post: Callable[[str], None]) -> None:
         warnings.showwarning = lambda text, *_: bool(output.write(f"Warning: {text}\n", "warning"))  # type: ignore[assignment]
         try:
             if "code" in given:
-                run(box, given["code"], given.get("check"), output)
+                run(box, given["code"], given.get("check"), given["upload"], output)
             else:
+                save(given["changes"].get("_file"))
                 for name, value in given["changes"].items():
                     setattr(shown[box], name, value)
                 traits = shown[box]._drawn()
@@ -79,8 +83,16 @@ def answer(request: str, post: Callable[[str], None]) -> None:
             send(kind="error", **explained(error))
 
 
-def run(box: str, code: str, check: str | None, output: Output) -> None:
+def save(file: State | None) -> None:
+    """Let the reader's code open an upload by its name. The page's files are only in memory."""
+    if file:
+        Path(Path(file["name"]).name).write_bytes(b64decode(file["content"]))
+
+
+def run(box: str, code: str, check: str | None, upload: State, output: Output) -> None:
+    """``upload`` has the file and settings of the box's last panel, for the next to keep."""
     shown.pop(box, None)
+    save(upload.get("_file"))
     linecache.cache[FILE] = (len(code), None, code.splitlines(True), FILE)
     tree, variables = ast.parse(code, FILE), {"__name__": "__main__"}
     last = tree.body[-1] if tree.body else None
@@ -92,6 +104,9 @@ def run(box: str, code: str, check: str | None, output: Output) -> None:
         if isinstance(value, nlc.Fit):
             output.write(f"{value!r}\n")
             value = Explorer("explorers/result", picture(value))
+        if isinstance(value, Panel) and upload.get("_file"):
+            value._file = upload["_file"]
+            value.values = value.values | {k: upload["values"][k] for k in Upload.CHOICES}
         if isinstance(value, Explorer):
             shown[box] = value
             output.send(kind="widget", entry=value._entry, traits=value._drawn())
@@ -113,6 +128,8 @@ def explained(error: BaseException) -> dict[str, Any]:
         lines, message = [error.lineno or 1], error.msg
     elif isinstance(error, ModuleNotFoundError):
         message = f"{error.name} is not here. {ELSEWHERE}"
+    elif isinstance(error, FileNotFoundError):
+        message += "\nThis page sees only a file that you give to a panel, with Upload CSV."
     elif isinstance(error, MemoryError):
         message += " The page has run out of memory. Use fewer points or features."
     places = [f"Line {n}: {linecache.getline(FILE, n).strip()}" for n in dict.fromkeys(lines)]

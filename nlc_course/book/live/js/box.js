@@ -47,7 +47,7 @@ function enliven(root, number) {
   function run(check) {
     if (waiting) return;
     output.stale = true;
-    send({ code: text.get(), check });
+    send({ code: text.get(), check, upload: output.upload });
   }
 
   /** @param {import("./store.js").Entry} fresh */

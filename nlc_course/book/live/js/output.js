@@ -25,6 +25,8 @@ export class Output {
     this.root = root;
     this.change = change;
     this.stale = true;
+    /** @type {Record<string, unknown>} the last panel's file and settings */
+    this.upload = {};
     this.close = () => {};
     /** @type {(traits: Record<string, unknown>) => void} */
     this.update = () => {};
@@ -64,6 +66,7 @@ export class Output {
         traits[trait] = changes[trait] = value;
       },
       save_changes: () => {
+        Object.assign(this.upload, name === "panel" && { values: traits.values, ...changes });
         if (name === "panel") this.change(changes);
         changes = {};
       },
@@ -74,6 +77,7 @@ export class Output {
     };
     this.update = (fresh) => {
       Object.assign(traits, fresh);
+      this.upload.values = traits.values;
       for (const trait of Object.keys(fresh)) listeners[`change:${trait}`]?.();
     };
     const el = element("div");

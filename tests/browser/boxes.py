@@ -1,0 +1,41 @@
+"""A live box, as a reader works it."""
+
+from playwright.sync_api import expect
+
+PATIENCE = 120_000
+
+
+class Box:
+    def __init__(self, page, name):
+        self.page, self.root = page, page.locator(f"[data-box='{name}']")
+        self.editor = self.root.locator(".cm-content")
+        self.output = self.root.locator(".nlc-output")
+        self.status = self.root.locator(".nlc-bar [role=status]")
+
+    def press(self, button):
+        self.root.locator(".nlc-bar").get_by_role("button", name=button).click()
+
+    def write(self, code):
+        self.editor.click()
+        self.page.keyboard.press("ControlOrMeta+a")
+        self.page.keyboard.insert_text(code)
+
+    def code(self):
+        return "\n".join(self.editor.locator(".cm-line").all_text_contents())
+
+    def wait(self):
+        expect(self.root).to_have_attribute("aria-busy", "false", timeout=PATIENCE)
+        return self.output.inner_text()
+
+    def run(self, code=None, button="Run"):
+        if code is not None:
+            self.write(code)
+        self.press(button)
+        return self.wait()
+
+    def upload(self, name, content):
+        with self.page.expect_file_chooser() as chooser:
+            self.output.get_by_role("button", name="Upload CSV").click()
+        chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": content})
+        expect(self.output).to_contain_text(name, timeout=PATIENCE)
+        return self.wait()

@@ -1,0 +1,93 @@
+"""The page's nlc against the desktop's: in two browsers, from a file and under a sub-path."""
+
+import json
+import shutil
+
+import pytest
+from selenium import webdriver
+from selenium.webdriver.support.wait import WebDriverWait
+
+from tests.browser.boxes import Box
+from tests.notebooks import ROOT
+
+SETS = sorted(path.stem for path in (ROOT / "datasets").glob("*.csv"))
+CODE = (
+    f"SETS = {SETS}"
+    + """
+import io, json, warnings
+import autograd.numpy as anp
+import nlc
+from nlc.features import Parameterized, Polynomial, Sinusoid, Squares
+from nlc.optimizers import GradientDescent
+
+def cost(name, features, **options):
+    data = nlc.datasets.load(name)
+    if options.pop("weighted", False):
+        options["sample_weight"] = 1 + anp.arange(len(data.y)) % 3
+    return nlc.fit(data.x, data.y, features, **options).cost
+
+centred = Parameterized(lambda x, v: (x - v) ** 2, (2, 1))
+descent = GradientDescent(1, 1500)
+table = nlc.datasets.read_csv(io.BytesIO("é;y\\n1,5;a\\n2;b\\n3;a".encode("utf-16")))
+costs = [
+    cost("ellipse", Squares(), normalize=False),
+    cost("ellipse", Squares(), cost="margin", weighted=True),
+    cost("ellipse", centred, restarts=2, seed=3),
+    cost("stripes", Sinusoid()),
+    cost("moons", None, cost="perceptron"),
+    cost("moons", Polynomial(2), cost=lambda s, y: anp.mean(anp.exp(-y * s))),
+    cost("layers", Polynomial(2), optimizer=descent, init="random"),
+    cost("layers", [Squares(), Polynomial(2), None], multiclass="ova", l2=0.01),
+    *(cost(name, None, l2=0.01) for name in SETS),
+    nlc.fit(table.x, table.y).cost,
+]
+print(json.dumps(costs))
+"""
+)
+PAGE, NAME = "chapters/example_3.html", "example_3/powers"
+
+
+@pytest.fixture(params=["file", "server"])
+def base(request, unzipped, served):
+    return served if request.param == "server" else (unzipped / "my course").as_uri() + "/"
+
+
+def agrees(said):
+    exec(CODE, desktop := {})
+    assert said.startswith("["), said
+    assert json.loads(said) == pytest.approx(desktop["costs"], abs=1e-8)
+
+
+def test_chromium(base, visit):
+    agrees(Box(visit(base + PAGE, within=base), NAME).run(CODE))
+
+
+@pytest.fixture
+def firefox(lacking):
+    """Playwright cannot drive Debian's Firefox."""
+    program = shutil.which("firefox-esr") or shutil.which("firefox")
+    if not program or not shutil.which("geckodriver"):
+        lacking("This needs Firefox and geckodriver on the path.")
+    options = webdriver.FirefoxOptions()
+    options.add_argument("-headless")
+    options.binary_location = program
+    service = webdriver.FirefoxService(shutil.which("geckodriver"))
+    with webdriver.Firefox(options, service) as driver:
+        yield driver
+
+
+def test_firefox(base, firefox):
+    def find(selector):
+        return firefox.find_element("css selector", f"[data-box='{NAME}'] {selector}")
+
+    def run():
+        firefox.execute_script("arguments[0].click()", find(".nlc-bar button"))
+        WebDriverWait(firefox, 120).until(lambda _: find("").get_attribute("aria-busy") == "false")
+        return find(".nlc-output").text
+
+    firefox.get(base + PAGE)
+    assert "of 150 wrong" in run()
+    store = "localStorage.setItem(...arguments)"
+    firefox.execute_script(store, f"nlc-live:1:{NAME}", json.dumps({"code": CODE}))
+    firefox.refresh()
+    agrees(run())
