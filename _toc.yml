@@ -28,11 +28,18 @@ parts:
       - file: chapters/own_data
       - file: chapters/playground
       - file: chapters/quiz_in_practice
+  - caption: Going further
+    chapters:
+      - file: chapters/learned_features
+      - file: chapters/quiz_learned_features
+      - file: chapters/messy_table
+      - file: chapters/quiz_messy_table
   - caption: Assignments
     chapters:
       - file: chapters/assignments/hw1
       - file: chapters/assignments/hw2
       - file: chapters/assignments/hw3
+      - file: chapters/assignments/hw4
   - caption: For instructors
     chapters:
       - file: chapters/teaching

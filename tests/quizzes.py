@@ -2,10 +2,12 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 from tests.notebooks import CHAPTERS
 
 QUIZ = re.compile(r"^```\{quiz\} (\d+)\. (.*?)\n:right: (\d+)\n(.*?)^```$", re.M | re.DOTALL)
+NAME = re.compile(r"test_([a-z_]+_\d+)_")
 
 
 @dataclass
@@ -29,6 +31,7 @@ class Question:
         assert borne_out == [self.right]
 
 
+@cache
 def questions():
     """By names such as "primer_1"."""
     found = {}

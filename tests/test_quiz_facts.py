@@ -1,6 +1,5 @@
 """A test for each quiz question: experiments pick an option, which must be the one marked right."""
 
-import re
 from functools import cache
 from itertools import pairwise
 
@@ -13,21 +12,15 @@ from nlc import costs
 from nlc.datasets import load
 from nlc.features import Parameterized, Polynomial, Squares
 from nlc.optimizers import GradientDescent
-from tests.quizzes import questions
+from tests.notebooks import ROOT
+from tests.quizzes import NAME, questions
 
 moons, noisy, layers = load("moons"), load("noisy_moons"), load("layers")
-QUESTIONS = questions()
-NAME = re.compile(r"test_([a-z_]+_\d+)_")
-
-
-@pytest.fixture
-def quiz(request):
-    """The question that the test is named after."""
-    return QUESTIONS[NAME.match(request.node.name)[1]]
 
 
 def test_every_question_has_its_test():
-    assert {match[1] for match in map(NAME.match, globals()) if match} == set(QUESTIONS)
+    tests = "".join(path.read_text("utf-8") for path in ROOT.glob("tests/test_quiz_*.py"))
+    assert set(NAME.findall(tests)) == set(questions())
 
 
 def charge(score, label, cost=costs.softmax):

@@ -20,7 +20,7 @@ from nlc._inputs.layout import (
 )
 from nlc.features import Array
 
-LESSON = 'For text columns and gaps, see "Text columns and gaps" in the lesson "Your own data".'
+LESSON = 'For text columns and gaps, see the lesson "A messy table".'
 
 
 def read(

@@ -8,6 +8,7 @@ where an explorer says that it works on a sample.
 """
 
 from nlc.widgets._by_hand import by_hand
+from nlc.widgets._contributions import contributions
 from nlc.widgets._degree_and_penalty import degree_and_penalty
 from nlc.widgets._fusion import fusion
 from nlc.widgets._landscape import landscape
@@ -15,10 +16,12 @@ from nlc.widgets._lift import lift
 from nlc.widgets._panel import panel
 from nlc.widgets._playground import playground
 from nlc.widgets._surface import surface
+from nlc.widgets._threshold import threshold
 from nlc.widgets._training import training
 
 __all__ = [
     "by_hand",
+    "contributions",
     "degree_and_penalty",
     "fusion",
     "landscape",
@@ -26,5 +29,6 @@ __all__ = [
     "panel",
     "playground",
     "surface",
+    "threshold",
     "training",
 ]

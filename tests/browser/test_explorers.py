@@ -11,7 +11,9 @@ from nlc.features import Parameterized, Polynomial, Sinusoid, Squares
 from nlc.optimizers import GradientDescent
 
 EXPLORERS = [
-    getattr(widgets, name) for name in widgets.__all__ if name not in ("panel", "playground")
+    getattr(widgets, name)
+    for name in widgets.__all__
+    if name not in ("panel", "playground", "threshold")
 ]
 NASTY = numpy.array(["</script><script>alert(1)</script>", "$a$ & <b>b</b>", "<!--<script>"])
 PIXELS = "canvas => canvas.toDataURL()"

@@ -1,6 +1,7 @@
 // What a run shows: text, and widgets. Python sends only data. The drawing code is the page's own.
 import { element } from "../../../../nlc/widgets/js/dom.js";
 import * as byHand from "../../../../nlc/widgets/js/explorers/by_hand.js";
+import * as contributions from "../../../../nlc/widgets/js/explorers/contributions.js";
 import * as degree from "../../../../nlc/widgets/js/explorers/degree_and_penalty.js";
 import * as fusion from "../../../../nlc/widgets/js/explorers/fusion.js";
 import * as landscape from "../../../../nlc/widgets/js/explorers/landscape.js";
@@ -8,6 +9,7 @@ import * as lift from "../../../../nlc/widgets/js/explorers/lift.js";
 import * as panel from "../../../../nlc/widgets/js/explorers/panel.js";
 import * as result from "../../../../nlc/widgets/js/explorers/result.js";
 import * as surface from "../../../../nlc/widgets/js/explorers/surface.js";
+import * as threshold from "../../../../nlc/widgets/js/explorers/threshold.js";
 import * as training from "../../../../nlc/widgets/js/explorers/training.js";
 import { renderer } from "../../../../nlc/widgets/js/mount.js";
 import * as playground from "../../../../nlc/widgets/js/playground/playground.js";
@@ -16,7 +18,7 @@ import { life } from "./python.js";
 /** @type {Record<string, {build: import("../../../../nlc/widgets/js/mount.js").Build}>} */
 const WIDGETS = {
   ...{ by_hand: byHand, degree_and_penalty: degree, fusion, landscape, lift },
-  ...{ panel, playground, result, surface, training },
+  ...{ panel, playground, result, surface, training, contributions, threshold },
 };
 
 export class Output {

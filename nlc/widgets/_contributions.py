@@ -1,0 +1,2 @@
+def contributions() -> None:
+    raise NotImplementedError

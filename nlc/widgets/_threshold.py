@@ -1,0 +1,2 @@
+def threshold() -> None:
+    raise NotImplementedError
