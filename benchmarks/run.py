@@ -5,7 +5,7 @@ from importlib import import_module
 
 from threadpoolctl import threadpool_limits
 
-PARTS = ["speed", "scale", "convergence", "stripes", "widgets", "grading"]
+PARTS = ["speed", "scale", "convergence", "stripes", "widgets", "live", "grading"]
 
 if __name__ == "__main__":
     print("| What | Measured | Target | |\n| --- | --- | --- | --- |")

@@ -10,7 +10,6 @@ from benchmarks.speed import rings
 from nlc import widgets
 from nlc.features import Polynomial, Sinusoid, Squares
 from nlc.optimizers import GradientDescent
-from nlc.widgets._explorer import Explorer
 from nlc_course.book.chromium import chromium
 
 # Reading a pixel back makes the browser finish painting, so that painting is timed too.
@@ -41,7 +40,7 @@ def refit_time(panel):
     times = []
     for _, alpha in zip(range(20), cycle([0.3, 1])):
         start = perf_counter()
-        panel._controls["alpha"].value = alpha
+        panel.values = panel.values | {"alpha": str(alpha)}
         times.append(1e3 * (perf_counter() - start))
     return np.median(times)
 
@@ -88,12 +87,9 @@ def rows():
         for name, data, changes in [
             ("as it opens", "moons", {}),
             ("One-versus-All", "layers", {"multiclass": "ova"}),
-            ("sinusoid", "stripes", {"features": 6}),
+            ("sinusoid", "stripes", {"features": "6"}),
         ]:
             panel = widgets.panel(nlc.datasets.load(data))
-            for control, value in changes.items():
-                panel._controls[control].value = value
-            time = refit_time(panel) + redraw_time(
-                Explorer("explorers/result", panel._picture._state)
-            )
+            panel.values = panel.values | changes
+            time = refit_time(panel) + redraw_time(panel)
             yield f"`panel` refit and redraw, {name}", f"{time:.0f} ms", "100 ms", time <= 100
