@@ -13,7 +13,7 @@ kernelspec: {name: python3, display_name: Python 3}
 ---
 # A lesson
 
-```{code-cell}
+```{code-cell} python
 :tags: [live-sum]
 1 + 1
 ```
