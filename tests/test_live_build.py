@@ -9,7 +9,7 @@ from tests.notebooks import ROOT
 
 PAGE = """---
 jupytext: {text_representation: {extension: .md, format_name: myst}}
-kernelspec: {name: python3, display_name: Python 3}
+kernelspec: {name: python3, display_name: Python 3, language: python}
 ---
 # A lesson
 
