@@ -31,5 +31,6 @@ def files() -> Iterator[tuple[str, str]]:
     """Each file's name and text."""
     for name, notebook in student.notebooks():
         yield f"{name}.ipynb", nbformat.writes(notebook)
-    for path in [*sorted(shipped("datasets").glob("*.csv")), shipped("datasets") / "README.md"]:
-        yield f"datasets/{path.name}", path.read_text(encoding="utf-8")
+    folder = shipped("datasets")
+    for path in [*sorted(folder.rglob("*.csv")), folder / "README.md"]:
+        yield f"datasets/{path.relative_to(folder).as_posix()}", path.read_text(encoding="utf-8")

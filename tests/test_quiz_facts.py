@@ -1,5 +1,6 @@
 """A test for each quiz question: experiments pick an option, which must be the one marked right."""
 
+import re
 from functools import cache
 from itertools import pairwise
 
@@ -21,6 +22,16 @@ moons, noisy, layers = load("moons"), load("noisy_moons"), load("layers")
 def test_every_question_has_its_test():
     tests = "".join(path.read_text("utf-8") for path in ROOT.glob("tests/test_quiz_*.py"))
     assert set(NAME.findall(tests)) == set(questions())
+
+
+def test_no_manner_of_wording_gives_the_answers_away():
+    """Picking the hedged, the longest or the shortest option does little better than chance."""
+    asked = questions().values()
+    hedge = re.compile(r"\b(little|may|might|though|could)\b", re.IGNORECASE)
+    hedged = [option == q.right for q in asked for option in q.options if hedge.search(option)]
+    assert sum(hedged) <= len(hedged) / 2
+    for pick in (max, min):
+        assert np.mean([pick(q.options, key=len) == q.right for q in asked]) < 0.45
 
 
 def charge(score, label, cost=costs.softmax):
@@ -56,10 +67,10 @@ def test_primer_1_a_correct_point_is_charged_a_little(quiz):
     quiz.says("label −1 and the score −3", f"about {charged:.2f}.")
     assert charge(-3, -1, costs.perceptron) == 0 < charge(-30, -1) < charged < charge(-1, -1)
     quiz.judge({
-        "A lot, because its score is negative": charged > 1,
+        "About 3": round(charged) == 3,
         "Nothing": charged == 0,
-        "A little": 0 < charged < 0.1,
-        "A lot, because its score misses": charged > charge(-1, -1),
+        "About 0.05": round(charged, 2) == 0.05,
+        "About 2": round(charged) == 2,
     })  # fmt: skip
 
 
@@ -225,7 +236,7 @@ def test_many_classes_2_fusion_may_rescue_a_class_and_may_not(quiz):
     fit, ring = layered("ova"), layers.y == 1
     assert np.all(fit.scores()[1, ring] < 0) and np.all(fit.scores()[:, ring] < 0)
     quiz.judge({
-        "All its points are misclassified": np.all(fit.predict()[ring] != 1),
+        "Its points are all lost": np.all(fit.predict()[ring] != 1),
         "Its points are safe": fuses_to([-1, -2, -3], 1),  # classifiers 0 and 2 are right here
         "Its points may all be": fit.errors() == 0,
     })  # fmt: skip
@@ -280,6 +291,13 @@ def test_in_practice_1_a_penalty_cures_overfitting(quiz):
     assert np.abs(calm.weights).max() < np.abs(free.weights).max() / 100
     assert fewer.sum() < wrong.sum() and validated(9)[1].sum() > fewer.sum()
 
+    # Small weights draw the same twists, with no error, but at a far higher cost.
+    small = free.weights * np.abs(calm.weights).max() / np.abs(free.weights).max()
+    assert np.array_equal(free.predict(weights=small), free.y)
+    assert (
+        costs.softmax(free.scores(weights=small), 2 * (free.y == free.classes[1]) - 1) > calm.cost
+    )
+
     def longer(seed):
         (train, held), start = noisy.split(0.3, seed), validated(8, 0.0, seed)[0].weights
         more = GradientDescent(1e-6, 200)
@@ -325,8 +343,8 @@ def test_in_practice_3_one_error_in_72_means_little(quiz):
     leads = [three[1].sum() - four[1].sum() for three, four in pairs]
     assert all(four[0].cost <= three[0].cost for three, four in pairs)
     quiz.judge({
-        "Little": min(leads) < 0 < max(leads),
-        "Degree 4 is better, since it won": min(leads) > 0,
+        "One point is too small": min(leads) < 0 < max(leads),
+        "Degree 4 is better, though": min(leads) > 0,
         "Degree 4 is better, since it can": min(leads) >= 0,
     })  # fmt: skip
 
@@ -361,7 +379,7 @@ def test_in_practice_5_an_accurate_classifier_may_find_no_fault(quiz):
     quiz.judge({
         "It finds about 95%": np.mean(fit.predict()[y == "faulty"] == "faulty") > 0.9,
         "It has learnt a lot": fit.accuracy() > np.mean(y == "sound"),
-        "Little": set(fit.predict()) == {"sound"},
+        "It is as accurate": fit.accuracy() == np.mean(y == "sound"),
     })  # fmt: skip
 
 

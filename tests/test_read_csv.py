@@ -144,9 +144,14 @@ def test_a_gap_among_text_labels_is_pointed_out():
 def test_text_and_gaps_point_to_a_lesson_that_exists(text):
     with pytest.raises(ValueError) as error:
         read(text)
-    section, title = re.search('see "(.*)" in the lesson "(.*)"', str(error.value)).groups()
-    lessons = [path.read_text(encoding="utf-8") for path in CHAPTERS.glob("*.ipynb")]
-    assert any(f'"# {title}' in lesson and f"## {section}" in lesson for lesson in lessons)
+    (title,) = re.findall('see the lesson "(.*)"', str(error.value))
+    lesson = Path(__file__).parents[1] / "chapters/messy_table.ipynb"
+    assert f'"# {title}\\n' in lesson.read_text("utf-8")
+
+
+def test_a_stray_decimal_point_is_named():
+    with pytest.raises(ValueError, match=r"'4\.5' has another decimal mark"):
+        read("x;y\n1,5;a\n4.5;b\n2,5;a\n")
 
 
 def test_reading_needs_no_pandas():

@@ -77,6 +77,8 @@ def unreadable(table: Table, chosen: list[int], bad: Array) -> str:
     for p, k in np.argwhere(bad.T)[:5]:
         cell = table.cells[p, chosen[k]]
         problem = f"{cell[:40]!r} is not a number" if cell else "the cell is empty"
+        if re.fullmatch(r"[-+−]?\d*[.,]\d+", cell):
+            problem = f"{cell!r} has another decimal mark than the rest"
         if EITHER.fullmatch(cell):
             problem = f'{cell!r} can be read two ways; pass decimal="," or decimal="."'
         lines.append(f"  {table.where(p, chosen[k])}: {problem}")

@@ -35,7 +35,7 @@ def article(name: str, page: Any, names: list[str]) -> str:
     body = page.select_one("article.bd-article")
     for clutter in body.select(".headerlink, .toctree-wrapper, details.hide"):
         clutter.decompose()
-    for solution in body.select("details.solution"):
+    for solution in body.select("details.solution, details.derivation"):
         solution["open"] = ""
     for target in body.select("section[id], dt[id], span[id]"):
         target["id"] = f"{name}-{target['id']}"

@@ -44,7 +44,7 @@ def each_control_changes_the_drawing(widget):
 def test_page(name, site, visit, lacking):
     page = visit(site / f"{name}.html", viewport={"width": 375, "height": 700})
     page.evaluate("window.MathJax?.startup?.promise.then(() => {})")
-    page.evaluate("document.querySelectorAll('details.solution').forEach(d => d.open = true)")
+    page.evaluate("document.querySelectorAll('.solution, .derivation').forEach(d => d.open = true)")
     article = page.locator("article.bd-article")
     text = article.inner_text()
     for raw in (

@@ -71,7 +71,7 @@ def stored(files: dict[str, bytes]) -> bytes:
 def course(root: Path) -> dict[str, bytes]:
     paths = {
         path.relative_to(root).as_posix(): path
-        for pattern in ("nlc/**/*.py", "nlc/**/*.js", "nlc/**/*.css", "datasets/*.csv")
+        for pattern in ("nlc/**/*.py", "nlc/**/*.js", "nlc/**/*.css", "datasets/**/*.csv")
         for path in sorted(root.glob(pattern))
     }
     own = [HERE / "runner.py", HERE / "stand_ins.py", root / "nlc_course/lessons/verdict.py"]
