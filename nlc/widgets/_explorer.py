@@ -24,13 +24,14 @@ def as_script(value: Any) -> str:
 
 
 class Explorer(anywidget.AnyWidget):
-    _css = STYLE
     _state = traitlets.Dict().tag(sync=True)
     _name = traitlets.Unicode().tag(sync=True)
     values = traitlets.Dict().tag(sync=True)
 
     def __init__(self, entry: str, state: State) -> None:
         self._entry = entry
+        own = FOLDER / f"{entry}.css"
+        self._css = STYLE + (own.read_text(encoding="utf-8") if own.exists() else "")
         self._esm = bundle(entry) + "export default { render };\n"
         super().__init__(_state=state, _name=uuid4().hex)
 
@@ -42,7 +43,7 @@ class Explorer(anywidget.AnyWidget):
         place = f"nlc-{uuid4().hex}"
         model = f"staticModel({as_script(self._drawn())})"
         return (
-            f'<style>{STYLE}</style><div id="{place}" data-nlc-saved="{self._name}">'
+            f'<style>{self._css}</style><div id="{place}" data-nlc-saved="{self._name}">'
             f'This picture needs JavaScript.</div><script type="module">{bundle(self._entry)}'
             f'render({{ model: {model}, el: document.getElementById("{place}") }});</script>'
         )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from nlc._scene import of_fit
+from nlc.features import Array
 from nlc.training import Fit, classifier_of
 from nlc.widgets import _shapes
 from nlc.widgets._explorer import Explorer, State, explorer
@@ -35,9 +36,9 @@ def fusion(fit: Fit, other: Fit | None = None, *, names: Sequence[str] | None = 
 
     def build(size: int) -> State:
         probe = min(size, 65)
-        along = [np.linspace(low, high, probe) for low, high in scenes[0].limits]
+        along = [np.linspace(*ends, probe) - _shapes.origin(ends) for ends in scenes[0].limits]
         return {
-            "values": [[_shapes.number(value, 4) for value in row] for row in along],
+            "values": [[_shapes.number(value, digits(row)) for value in row] for row in along],
             "fits": [
                 {
                     "title": title[0].upper() + title[1:],
@@ -50,3 +51,8 @@ def fusion(fit: Fit, other: Fit | None = None, *, names: Sequence[str] | None = 
         }
 
     return explorer("fusion", PROMPT, build)
+
+
+def digits(row: Array) -> int:
+    """Enough that neighbouring places differ."""
+    return max(4, int(np.log10(np.abs(row).max() / (row[1] - row[0]))) + 2)

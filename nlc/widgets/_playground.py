@@ -1,5 +1,7 @@
 """The data sets and features that the playground offers. It trains in js/playground."""
 
+from itertools import product
+
 import numpy as np
 
 from nlc import _scene, datasets
@@ -7,9 +9,19 @@ from nlc.features import Array, Polynomial
 from nlc.widgets import _shapes
 from nlc.widgets._explorer import Explorer, State
 
-DATA_SETS = ["rings", "ellipse", "xor", "moons", "noisy_moons", "layers"]
+DATA_SETS = ["rings", "ellipse", "xor", "moons", "noisy_moons", "layers", "stripes"]
 INPUTS = ["x₁", "x₂"]
 DEGREE = 4
+WAVES: list[State] = [
+    {"id": "s1", "name": "sin kx₁", "wave": "sin", "along": 0},
+    {"id": "s2", "name": "sin kx₂", "wave": "sin", "along": 1},
+    {"id": "su", "name": "sin ku", "wave": "sin"},
+    {"id": "cu", "name": "cos ku", "wave": "cos"},
+]
+BUMPS: list[State] = [
+    {"id": f"b{n}", "name": f"bump {n}", "centre": [across, up]}
+    for n, (up, across) in enumerate(product([1.2, 0, -1.2], [-1.2, 0, 1.2]), 1)
+]
 PROMPT = (
     "press Play. Then tick other features, or paint data of your own.",
     "the cost and the descent never change. Only the features decide what shape the boundary "
@@ -32,23 +44,15 @@ def playground(setup: str = "") -> Explorer:
         sets[name] = offer(scene.limits, scene.labels, [{"x": x, "label": c} for x, c in pairs])
     sets["paint"] = offer(np.array([[0, 10], [0, 10]]), list("01234"), [])
 
-    polynomial, features = Polynomial(DEGREE), []
+    polynomial, features = Polynomial(DEGREE), list[State]()
     for term, name in zip(polynomial._terms(2), polynomial.names(INPUTS), strict=True):
         powers = [term.count(0), term.count(1)]
-        factors = [f"x{n + 1}" + f"**{p}" * (p > 1) for n, p in enumerate(powers) if p]
-        features.append(
-            {
-                "id": "{}{}".format(*powers),
-                "name": name,
-                "powers": powers,
-                "code": " * ".join(factors),
-            }
-        )
+        features.append({"id": "{}{}".format(*powers), "name": name, "powers": powers})
     return Explorer(
         "playground/playground",
         {
             "sets": sets,
-            "features": features,
+            "features": features + WAVES + BUMPS,
             "prompt": PROMPT,
             "setup": setup.rpartition("?")[2].partition("#")[0],
         },

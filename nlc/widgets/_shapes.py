@@ -72,8 +72,17 @@ def number(value: float, digits: int = 6) -> str:
     return f"{value + 0:.{digits}g}".replace("-", "−")
 
 
-def axis(name: str, limits: Sequence[float] | Array, integer: bool = False) -> State:
+def origin(limits: Sequence[float] | Array) -> float:
+    """What to subtract, for labels to be short and to differ: 0, except for timestamps and such."""
     low, high = limits
+    digits = -floor(log10(high - low)) - 1
+    return float(round(low, digits)) if min(abs(low), abs(high)) > 1000 * (high - low) else 0.0
+
+
+def axis(name: str, limits: Sequence[float] | Array, integer: bool = False) -> State:
+    if zero := origin(limits):
+        name = f"{name} {'−' if zero > 0 else '+'} {abs(zero):.15g}"
+    low, high = np.subtract(limits, zero)
     power = 10.0 ** floor(log10((high - low) / 5))
     step = max(integer, next(n * power for n in (1, 2, 5, 10) if 5.001 * n * power >= high - low))
     inside = [n * step for n in range(ceil(low / step), floor(high / step) + 1)]

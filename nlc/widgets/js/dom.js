@@ -9,6 +9,8 @@
 export function element(tag, attributes = {}, ...children) {
   const made = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  // On Back, a browser would put a control where it was, and not tell the picture.
+  if (tag === "input" || tag === "select") made.setAttribute("autocomplete", "off");
   made.append(...children);
   return made;
 }
@@ -28,4 +30,9 @@ export function floats(text) {
 /** @param {number} value @param {number} low @param {number} high */
 export function clamp(value, low, high) {
   return Math.min(high, Math.max(low, value));
+}
+
+/** Red, green and blue. @param {string} colour such as #0072B2 */
+export function rgb(colour) {
+  return [1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16));
 }

@@ -19,12 +19,12 @@ export function renderer(build) {
       const state = model.get("_state");
       root.replaceChildren();
       view = new View(root, model);
+      view.draw = build(view, state);
       if (state.prompt) {
         const [attempt, notice] = state.prompt;
         const parts = [element("b", {}, "Try: "), attempt, element("b", {}, " Notice: "), notice];
         root.append(element("p", { class: "nlc-prompt" }, ...parts));
       }
-      view.draw = build(view, state);
       view.report = () => {
         if (JSON.stringify(view.values) === JSON.stringify(model.get("values"))) return;
         model.set("values", { ...view.values });

@@ -1,7 +1,9 @@
 // A canvas with axes. Places run from 0 to 1000 across and up.
 import { clamp, element } from "./dom.js";
+import { onDrag } from "./gestures.js";
 
-const MARGIN = { left: 54, right: 10, top: 8, bottom: 38 };
+const WIDE = { left: 54, right: 10, top: 8, bottom: 38 };
+const NARROW = { left: 42, right: 3, top: 6, bottom: 33 };
 
 export class Plot {
   /** @param {HTMLElement} parent @param {string} description */
@@ -17,10 +19,11 @@ export class Plot {
     this.height = 0;
     this.ratio = 1;
     this.ink = "black";
+    this.margin = WIDE;
     /** A place in pixels. @type {(x: number, y: number) => [number, number]} */
     this.pixel = (x, y) => [
-      MARGIN.left + (x / 1000) * (this.width - MARGIN.left - MARGIN.right),
-      MARGIN.top + (1 - y / 1000) * (this.height - MARGIN.top - MARGIN.bottom),
+      this.margin.left + (x / 1000) * (this.width - this.margin.left - this.margin.right),
+      this.margin.top + (1 - y / 1000) * (this.height - this.margin.top - this.margin.bottom),
     ];
   }
 
@@ -28,12 +31,14 @@ export class Plot {
   clear() {
     this.width = this.canvas.clientWidth || 320;
     this.height = this.width * this.aspect;
-    this.ratio = window.devicePixelRatio || 1;
+    this.margin = this.width < 240 ? NARROW : WIDE;
+    const zoom = this.canvas.getBoundingClientRect().width / this.width; // slides are scaled
+    this.ratio = (window.devicePixelRatio || 1) * Math.max(1, Math.round(4 * zoom) / 4);
     this.canvas.width = Math.round(this.width * this.ratio);
     this.canvas.height = Math.round(this.height * this.ratio);
     this.pen.scale(this.ratio, this.ratio);
     this.pen.lineJoin = "bevel"; // round joins take much longer to draw
-    this.pen.font = "12px system-ui, sans-serif";
+    this.pen.font = `${this.margin === WIDE ? 12 : 11}px system-ui, sans-serif`;
     this.ink = getComputedStyle(this.canvas).color;
   }
 
@@ -48,6 +53,15 @@ export class Plot {
     this.pen.clip();
     paint();
     this.pen.restore();
+  }
+
+  /** Cover the frame with an image whose outer pixels lie on its edges. @param {HTMLCanvasElement} image */
+  image(image) {
+    const half = 500 / (image.width - 1);
+    const [left, top] = this.pixel(-half, 1000 + half);
+    const [right, bottom] = this.pixel(1000 + half, -half);
+    this.pen.globalAlpha = 1;
+    this.pen.drawImage(image, left, top, right - left, bottom - top);
   }
 
   /** @param {Line[]} lines */
@@ -84,7 +98,7 @@ export class Plot {
   }
 
   /** @param {string} text @param {number} x @param {number} y @param {CanvasTextAlign} align */
-  text(text, x, y, align = "center", alpha = 1, room = this.width - 70) {
+  text(text, x, y, align = "center", alpha = 1, room = this.width - this.margin.left - 8) {
     Object.assign(this.pen, { globalAlpha: alpha, fillStyle: this.ink, textAlign: align });
     this.pen.textBaseline = "middle";
     this.pen.fillText(text, x, y, room);
@@ -95,17 +109,18 @@ export class Plot {
     this.stroke(this.path([[0, 0, 1000, 0, 1000, 1000, 0, 1000]], true), this.ink, 1, 0.6);
     const [left, bottom] = this.pixel(0, 0);
     const [middle, level] = this.pixel(500, 500);
+    let taken = 0; // a label that would touch the one before is left out
     for (const [place, text] of across.ticks) {
-      const x = Math.min(
-        this.pixel(place, 0)[0],
-        this.width - this.pen.measureText(text).width / 2,
-      );
+      const half = this.pen.measureText(text).width / 2;
+      const x = Math.min(this.pixel(place, 0)[0], this.width - half);
+      if (x - half < taken) continue;
+      taken = x + half + 4;
       this.text(text, x, bottom + 11, "center", alphas[0]);
     }
     for (const [place, text] of up.ticks) {
-      this.text(text, left - 5, this.pixel(0, place)[1], "right", alphas[1], 33);
+      this.text(text, left - 5, this.pixel(0, place)[1], "right", alphas[1], left - 18);
     }
-    this.text(across.name, middle, bottom + 28, "center", alphas[0]);
+    this.text(across.name, middle, this.height - 8, "center", alphas[0]);
     this.pen.save();
     this.pen.rotate(-Math.PI / 2);
     this.text(up.name, -level, 8, "center", alphas[1], this.height - 40);
@@ -118,16 +133,21 @@ export class Plot {
    */
   follow(move, hover = false) {
     this.canvas.classList.add("nlc-pointable");
-    /** @param {PointerEvent} event */
-    const handle = (event) => {
-      const pressed = event.type === "pointerdown";
-      if (pressed) this.canvas.setPointerCapture(event.pointerId);
-      else if (!hover && !event.buttons) return;
-      const x = (event.offsetX - MARGIN.left) / (this.width - MARGIN.left - MARGIN.right);
-      const y = (event.offsetY - MARGIN.top) / (this.height - MARGIN.top - MARGIN.bottom);
+    /** @param {PointerEvent} event @param {boolean} pressed */
+    const handle = (event, pressed) => {
+      if (pressed && event.pointerType !== "touch") this.canvas.setPointerCapture(event.pointerId);
+      const [frame, { left, right, top, bottom }] = [
+        this.canvas.getBoundingClientRect(),
+        this.margin,
+      ];
+      const zoom = frame.width / this.width;
+      const x = ((event.clientX - frame.left) / zoom - left) / (this.width - left - right);
+      const y = ((event.clientY - frame.top) / zoom - top) / (this.height - top - bottom);
       move(1000 * clamp(x, 0, 1), 1000 * clamp(1 - y, 0, 1), pressed);
     };
-    this.canvas.addEventListener("pointerdown", handle);
-    this.canvas.addEventListener("pointermove", handle);
+    onDrag(this.canvas, handle);
+    this.canvas.addEventListener("pointermove", (event) => {
+      if (hover && !event.buttons) handle(event, false);
+    });
   }
 }

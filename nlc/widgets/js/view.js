@@ -1,5 +1,9 @@
 // One widget on a page: its parts, its labelled controls and their values.
 import { element } from "./dom.js";
+import { onSlide } from "./gestures.js";
+
+/** A number in one spelling, so that 3.0 is 3. @param {HTMLInputElement | HTMLSelectElement} input */
+const typed = (input) => (input.type === "number" ? String(Number(input.value)) : input.value);
 
 export class View {
   /** @param {HTMLElement} root @param {Model} model */
@@ -11,7 +15,8 @@ export class View {
     this.status = element("p", { class: "nlc-status", role: "status" });
     /** @type {HTMLElement} */
     this.controls = element("div", { class: "nlc-controls" });
-    root.append(this.pictures, this.key, this.status, this.controls);
+    // The status comes last, so that a longer one moves no control from under the pointer.
+    root.append(this.pictures, this.key, this.controls, this.status);
     /** @type {Record<string, any>} */
     this.values = {};
     /** How each control shows its value. @type {(() => void)[]} */
@@ -33,25 +38,37 @@ export class View {
 
   /**
    * @param {string} name @param {string} label
-   * @param {{min?: number, max: number, step?: number, value: number}} range
+   * @param {{min?: number, max: number, step?: number, value: number, typed?: boolean}} range
+   *   with `typed`, any value can also be typed
    * @param {(value: number) => string} text
    */
-  slider(name, label, { min = 0, max, step = 1, value }, text) {
+  slider(name, label, { min = 0, max, step = 1, value, typed }, text, parent = this.controls) {
     const input = element("input", { type: "range", name, min, max, step });
+    const box = element("input", {
+      type: "number",
+      step: "any",
+      required: "",
+      "aria-label": `Type ${label}`,
+    });
     const shown = element("span", { "aria-hidden": true });
     this.values[name] = value;
-    this.shows.push(() => {
+    const show = () => {
       input.value = this.values[name];
-      shown.textContent = text(input.valueAsNumber);
+      shown.textContent = text(typed ? this.values[name] : input.valueAsNumber);
+      if (!box.matches(":focus")) box.value = shown.textContent.replaceAll("−", "-");
       input.setAttribute("aria-valuetext", shown.textContent);
-    });
-    input.addEventListener("input", () => {
-      const moved = input.valueAsNumber;
+    };
+    this.shows.push(show);
+    /** @param {number} moved */
+    const move = (moved) => {
       this.pause();
-      this.set({ [name]: moved });
-    });
-    const caption = element("span", {}, label);
-    this.controls.append(element("label", { class: "nlc-slider" }, caption, input, shown));
+      if (Number.isFinite(moved)) this.set({ [name]: moved });
+    };
+    onSlide(input, () => move(input.valueAsNumber), show);
+    box.addEventListener("input", () => move(box.valueAsNumber));
+    box.addEventListener("blur", show);
+    const caption = element("label", {}, element("span", {}, label), input);
+    parent.append(element("div", { class: "nlc-slider" }, caption, typed ? box : shown));
   }
 
   /** @param {string} name @param {string} label @param {[string, string][]} options */
@@ -66,7 +83,7 @@ export class View {
       if (input !== document.activeElement) input.value = this.values[input.name];
     });
     input.addEventListener("change", () => {
-      if (input.reportValidity()) this.set({ [input.name]: input.value });
+      if (input.reportValidity()) this.set({ [input.name]: typed(input) });
     });
     parent.append(element("label", {}, element("span", {}, label), input));
   }

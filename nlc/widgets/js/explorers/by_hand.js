@@ -25,7 +25,7 @@ export function build(view, state) {
     plane && new Plot(view.pictures, "The same among the features", { title: "feature space" });
   key(view.key, scene.styles, "○ misclassified", scene.note);
   for (const [b, { name, reach, start }] of weights.entries()) {
-    const range = { min: -reach, max: reach, step: reach / 1000, value: start };
+    const range = { min: -reach, max: reach, step: reach / 1000, value: start, typed: true };
     view.slider(`w${b}`, name, range, (value) => fixed(value, reach < 1 ? 4 : 2));
   }
   const best = Object.fromEntries(weights.map((weight, b) => [`w${b}`, weight.best]));

@@ -41,11 +41,7 @@ export function build(view, { scene, axes, values, ends, total, ...state }) {
     }
     const walk = nodes.flatMap((n) => [unit * (n % size), unit * Math.floor(n / size)]);
     map.clear();
-    map.inside(() => {
-      const [left, top] = map.pixel(-unit / 2, 1000 + unit / 2);
-      const [right, bottom] = map.pixel(1000 + unit / 2, -unit / 2);
-      map.pen.drawImage(image, left, top, right - left, bottom - top);
-    });
+    map.inside(() => map.image(image));
     map.axes(axes);
     for (const [ink, width] of /** @type {const} */ ([
       ["white", 4.5],

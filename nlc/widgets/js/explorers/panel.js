@@ -60,7 +60,7 @@ export function build(view, state) {
     view.set({ inputs: `.${ticked.map((box) => box.value).join(".")}` });
   });
   view.root.prepend(menus);
-  view.controls.replaceWith(messages, data, files, chooser, table, ticks);
+  view.controls.replaceWith(view.status, messages, data, files, chooser, table, ticks);
   if (model.isStatic) {
     for (const each of [menus, files, table, ticks]) each.disabled = true;
     view.root.prepend(element("p", {}, "Run the code above to use these controls."));

@@ -2,6 +2,7 @@
 import { clamp, element } from "../dom.js";
 import { MAX_POINTS, paint } from "./settings.js";
 
+const FULL = `The sheet is full: it holds ${MAX_POINTS} points. Undo or Clear to paint more.`;
 /** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
@@ -11,7 +12,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowD
  * @param {Style[]} styles
  */
 export function addBrush(view, plot, styles) {
-  const tools = element("div", { class: "nlc-controls" });
+  const tools = element("div", { class: "nlc-controls nlc-tools" });
   const cursor = [500, 500];
   let last = cursor;
   view.values.brush = "0";
@@ -21,16 +22,27 @@ export function addBrush(view, plot, styles) {
     styles.map(({ label }, c) => [String(c), label]),
     tools,
   );
-  view.button("Undo", () => view.set({ points: view.values.points.slice(0, -5) }), tools);
-  view.button("Clear", () => view.set({ points: "" }), tools);
-  const help = `Drag on the picture, or focus it and use the arrow keys and Enter. At most ${MAX_POINTS} points.`;
-  tools.append(element("span", {}, help));
-  view.controls.after(tools);
+  /** The paintings that Clear took away. @type {string[]} */
+  const cleared = [];
+  const undo = () => {
+    const { points } = view.values;
+    view.set({ points: points ? points.slice(0, -5) : (cleared.pop() ?? "") });
+  };
+  const clear = () => {
+    if (view.values.points) cleared.push(view.values.points);
+    view.set({ points: "" });
+  };
+  view.button("Undo", undo, tools);
+  view.button("Clear", clear, tools);
+  const help = element("span", { "aria-live": "polite" });
+  tools.append(help);
+  view.root.append(tools);
+  const full = () => view.values.points.length >= 5 * MAX_POINTS;
 
   /** @param {number[]} place */
   const add = (place) => {
     const { data, points, brush } = view.values;
-    if (data !== "paint" || points.length >= 5 * MAX_POINTS) return;
+    if (data !== "paint" || full()) return;
     last = place;
     view.set({ points: points + paint(place, Number(brush)) });
   };
@@ -49,6 +61,8 @@ export function addBrush(view, plot, styles) {
   view.shows.push(() => {
     const painting = view.values.data === "paint";
     tools.hidden = !painting;
+    const text = full() ? FULL : "Press or drag on the picture, or use the arrow keys and Enter.";
+    if (help.textContent !== text) help.textContent = text;
     plot.canvas.tabIndex = painting ? 0 : -1;
     plot.canvas.classList.toggle("nlc-pointable", painting);
   });

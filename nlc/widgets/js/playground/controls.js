@@ -1,21 +1,22 @@
-// The playground's menus and tick boxes.
-import { element } from "../dom.js";
+// The playground's menus, and its features as tiles to tick.
+import { element, fixed, rgb } from "../dom.js";
+import { raster, square } from "./pictures.js";
 import { CHOICES } from "./settings.js";
 
-/**
- * @param {import("../view.js").View} view @param {string[]} dataSets
- * @param {import("./export.js").Feature[]} features
- */
-export function addSettings(view, dataSets, features) {
+/** @typedef {import("../view.js").View} View */
+
+const THUMBNAIL = 25;
+const [NEGATIVE, POSITIVE] = ["#0072B2", "#E69F00"].map(rgb);
+
+/** @param {View} view @param {string[]} dataSets */
+export function addMenus(view, dataSets) {
   const menus = element("div", { class: "nlc-controls nlc-menus" });
-  /** @param {string} name */
-  const text = (name) => (name === "paint" ? "paint your own" : name.replace("_", " "));
-  view.select(
-    "data",
-    "Data",
-    dataSets.map((name) => [name, text(name)]),
-    menus,
-  );
+  /** @type {[string, string][]} */
+  const sets = dataSets.map((set) => [
+    set,
+    set === "paint" ? "paint your own" : set.replace("_", " "),
+  ]);
+  view.select("data", "Data", sets, menus);
   view.select("strategy", "Many classes", CHOICES.strategy, menus);
   view.select("alpha", "Step size α", CHOICES.alpha, menus);
   view.select("l2", "Penalty λ", CHOICES.l2, menus);
@@ -27,17 +28,74 @@ export function addSettings(view, dataSets, features) {
     required: "",
   });
   view.field("Seed of the split", seed, menus);
+  view.root.append(menus);
+}
 
-  const boxes = features.map(({ id }) => element("input", { type: "checkbox", value: id }));
-  const legend = element("legend", {}, "Features of the normalized inputs");
-  const labels = boxes.map((box, b) => element("label", {}, box, features[b].name));
-  const ticks = element("fieldset", { class: "nlc-controls" }, legend, ...labels);
-  ticks.addEventListener("change", () => {
-    const chosen = boxes.filter((box) => box.checked).map((box) => box.value);
-    view.set({ features: chosen.join(".") });
+/**
+ * Add the tiles, and return the function that draws their thumbnails and weights.
+ * @param {View} view @param {import("./features.js").Offered[]} features
+ */
+export function addTiles(view, features) {
+  const tiles = features.map(({ id, name }) => {
+    const box = element("input", { type: "checkbox", value: id, "aria-label": name });
+    const image = element("canvas", { width: THUMBNAIL, height: THUMBNAIL, "aria-hidden": true });
+    const weight = element("span", { class: "nlc-weight" });
+    const caption = element("span", {}, name);
+    return { id, box, image, weight, label: element("label", {}, box, image, caption, weight) };
   });
-  view.shows.push(() => {
-    for (const box of boxes) box.checked = view.values.features.split(".").includes(box.value);
+  const group = element("div", { class: "nlc-tiles" }, ...tiles.map(({ label }) => label));
+  group.addEventListener("change", () => {
+    const ticked = tiles.filter(({ box }) => box.checked);
+    view.set({ features: ticked.map(({ id }) => id).join(".") });
   });
-  view.pictures.before(menus, ticks);
+  const legend = element("legend", {}, "Features of the normalized inputs, and their weights");
+  const part = element("fieldset", { class: "nlc-controls nlc-features" }, legend, group);
+  const { frequency, angle } = view.values;
+  view.slider(
+    "frequency",
+    "Waves' k",
+    { min: 0.5, max: 8, step: 0.1, value: frequency },
+    String,
+    part,
+  );
+  view.slider("angle", "Angle of u", { max: 179, value: angle }, (value) => `${value}°`, part);
+  view.root.append(part);
+
+  /** @type {unknown} */
+  let pictured;
+  /** @param {import("./session.js").Session} now */
+  return (now) => {
+    const { trainer, styles } = now;
+    if (pictured !== now) {
+      pictured = now;
+      const [, ...rows] = trainer.features(square(now.limits, THUMBNAIL), now.offered);
+      for (const [b, row] of rows.entries()) {
+        const top = Math.max(...row.map(Math.abs));
+        raster(tiles[b].image, (n) => [
+          row[n] < 0 ? NEGATIVE : POSITIVE,
+          Math.abs(row[n] / top) ** 0.6,
+        ]);
+      }
+    }
+    const largest = Math.max(
+      1,
+      ...trainer.weights.flatMap((w) => [...w.subarray(1)].map(Math.abs)),
+    );
+    for (const { id, box, weight } of tiles) {
+      const b = 1 + now.features.findIndex((feature) => feature.id === id);
+      box.checked = b > 0;
+      const own = b && !now.lack ? trainer.weights.map((w) => w[b]) : [];
+      // One score has a number. Several have a bar each, and the formula has their numbers.
+      const bars = own.map((w, k) => {
+        const [bar, length] = [element("i"), (50 * w) / largest];
+        bar.style.background = styles[trainer.labels[trainer.owners[k]]].colour;
+        bar.style.marginLeft = `${50 + Math.min(0, length)}%`;
+        bar.style.width = `${Math.abs(length)}%`;
+        return bar;
+      });
+      weight.replaceChildren(
+        ...(own.length === 1 ? [fixed(Math.round(100 * own[0]) / 100, 2)] : bars),
+      );
+    }
+  };
 }

@@ -1,104 +1,69 @@
 // The playground: it trains in the browser.
-import { regionsOf } from "../contour.js";
 import { element, fixed } from "../dom.js";
-import { chart, crosshair, key, picture, points } from "../marks.js";
+import { crosshair, key } from "../marks.js";
 import { Plot } from "../plot.js";
 import { addBrush } from "./brush.js";
-import { addSettings } from "./controls.js";
-import { csv, download, formula, python } from "./export.js";
-import { painted, painting, queryOf, readSettings, split } from "./settings.js";
-import { Trainer } from "./trainer.js";
+import { addMenus, addTiles } from "./controls.js";
+import { addExports, formula } from "./export.js";
+import { costs, featureSpace, inputSpace } from "./pictures.js";
+import { prepare } from "./session.js";
+import { painting, queryOf, readSettings, showInAddress } from "./settings.js";
 
-const GRID = 65;
 const MAX_STEPS = 20000;
 
-/**
- * @typedef {{
- *   axes: Axis[], styles: Style[], limits: number[][], points: {x: number[], label: number}[]
- * }} DataSet
- * @typedef {{sets: Record<string, DataSet>, features: import("./export.js").Feature[],
- *   setup: string}} State
- */
-
-/** Everything that follows from the settings. @param {State} state @param {any} settings */
-function prepare(state, settings) {
-  const set = state.sets[settings.data];
-  const given = settings.data === "paint" ? painted(settings.points) : set.points;
-  const all = split(given, Number(settings.seed));
-  const parts = [false, true].map((held) => all.filter((point) => point.held === held));
-  const features = state.features.filter(({ id }) => settings.features.split(".").includes(id));
-  const options = {
-    joint: settings.strategy === "joint",
-    alpha: Number(settings.alpha),
-    l2: Number(settings.l2),
-  };
-  const trainer = new Trainer(
-    parts[0],
-    features.map(({ powers }) => powers),
-    options,
+/** @param {import("./session.js").Session} now */
+function verdict({ trainer }) {
+  const [training, validation] = trainer.parts.map(
+    (part) => `${trainer.errors(part)} of ${part.y.length}`,
   );
-  const nodes = Array.from({ length: GRID * GRID }, (_, n) => [n % GRID, Math.floor(n / GRID)]);
-  const places = nodes.map((node) =>
-    set.limits.map(([a, b], n) => a + ((b - a) * node[n]) / (GRID - 1)),
+  const { steps, rose, now } = trainer;
+  const rising = !(now.cost <= trainer.costs[0]) || (rose && steps - rose < 50);
+  return (
+    `Step ${steps}: cost ${fixed(now.cost, 4)}. ` +
+    `Wrong: ${training} training points, ${validation} validation points.` +
+    (rising ? " The cost has risen, so the run is unstable: lower the step size." : "") +
+    (steps === MAX_STEPS ? " That is the last step." : "")
   );
-  const scenes = parts.map((part) => ({
-    ...set,
-    points: part.flatMap(({ x }) => set.limits.map(([a, b], n) => (1000 * (x[n] - a)) / (b - a))),
-    classes: part.map(({ label }) => label),
-    note: "",
-  }));
-  let lack = features.length ? "" : "Tick at least one feature.";
-  if (trainer.labels.length < 2) lack = "Paint points of at least two classes.";
-  return { ...set, all, parts, features, trainer, scenes, lack, grid: trainer.features(places) };
 }
 
-/** @param {number[]} costs @returns {Chart} */
-function costChart(costs) {
-  const finite = costs.filter(Number.isFinite);
-  const [top, steps] = [1.1 * Math.max(1e-9, ...finite), Math.max(10, costs.length - 1)];
-  const stride = Math.ceil(steps / 400) | 1; // odd, so that a zigzag stays in view
-  const line = finite.flatMap((cost, k) =>
-    k % stride ? [] : [(1000 * k) / steps, (1000 * cost) / top],
-  );
-  /** @param {string} name @param {string} end @returns {Axis} */
-  const axis = (name, end) => ({
-    name,
-    ticks: [
-      [0, "0"],
-      [1000, end],
-    ],
-  });
-  return {
-    axes: [axis("step", String(steps)), axis("cost", fixed(top, top < 10 ? 2 : 0))],
-    lines: [line],
-  };
-}
-
-/** @param {import("../view.js").View} view @param {State} state */
+/** @param {import("../view.js").View} view @param {import("./session.js").State} state */
 export function build(view, state) {
   const names = Object.keys(state.sets);
   const ids = state.features.map(({ id }) => id);
-  // A page keeps the set-up in its address. A notebook's address is not ours to change.
-  const inPage = view.model.isStatic && !view.root.closest(".jp-OutputArea, #output-area");
-  const linked = (inPage && location.search) || state.setup;
-  const { settings, ignored } = readSettings(linked, names, ids);
+  // The book's page keeps the set-up in its address. No other address is ours to change.
+  const inPage =
+    view.model.isStatic && !state.setup && !view.root.closest(".jp-OutputArea, #output-area");
+  const { settings, ignored } = readSettings(inPage ? location.search : state.setup, names, ids);
   if (!inPage) settings.points ||= readSettings(painting(), names, ids).settings.points;
   Object.assign(view.values, settings);
   let query = queryOf(settings);
   let now = prepare(state, settings);
 
-  const model = new Plot(view.pictures, "The points and the predicted regions");
-  const curve = new Plot(view.pictures, "The cost after each step");
-  addSettings(view, names, state.features);
+  view.root.classList.add("nlc-playground");
+  view.controls.classList.add("nlc-buttons");
+  const model = new Plot(view.pictures, "The points and the predicted regions", { aspect: 0.96 });
+  const cursor = addBrush(view, model, state.sets.paint.styles);
+  addMenus(view, names);
+  const showTiles = addTiles(view, state.features);
+  const [side, rest] = ["nlc-side", "nlc-rest"].map((name) => element("div", { class: name }));
+  const plane = new Plot(side, "The points at their two features", { title: "feature space" });
+  const curve = new Plot(side, "The training and validation cost after each step", {
+    aspect: 0.66,
+  });
+  const [lines, hint] = [element("p", { class: "nlc-key" }), element("p", { class: "nlc-key" })];
+  curve.box.append(lines);
+  side.append(hint);
+  hint.append("Tick exactly two features to see the feature space.");
+
   const stopped = () =>
-    now.lack || !Number.isFinite(now.trainer.now.cost) || now.trainer.costs.length > MAX_STEPS;
+    now.lack || !Number.isFinite(now.trainer.now.cost) || now.trainer.steps >= MAX_STEPS;
   /** @param {number} count */
   const advance = (count) => {
     for (let k = 0; k < count && !stopped(); k++) now.trainer.step();
     view.set();
     return !stopped();
   };
-  view.player(() => advance(Math.min(10, 1 + now.trainer.costs.length / 40)));
+  view.player(() => advance(Math.min(10, 1 + now.trainer.steps / 40)));
   for (const [label, count] of Object.entries({ Step: 1, "100 steps": 100 })) {
     view.button(label, () => {
       view.pause();
@@ -110,50 +75,47 @@ export function build(view, state) {
     now = prepare(state, view.values);
     view.set();
   });
-  const cursor = addBrush(view, model, state.sets.paint.styles);
 
-  const [equations, code] = [element("pre", { class: "nlc-formula" }), element("pre")];
-  const files = element("div", { class: "nlc-controls" });
-  view.button("Save the points", () => download("playground.csv", csv(now.all, now.styles)), files);
-  view.button("Save the code", () => download("playground.py", code.textContent ?? ""), files);
-  const summary = element("summary", {}, "Repeat this fit in Python");
-  const again = element("pre");
-  view.root.append(equations, element("details", {}, summary, files, code));
-  if (!inPage) {
-    view.root.append(element("details", {}, element("summary", {}, "Keep this set-up"), again));
-  }
+  const [equations, again] = [element("pre", { class: "nlc-formula" }), element("pre")];
+  rest.append(equations);
+  const showExports = addExports(view, rest, () => now);
+  if (!inPage)
+    rest.append(element("details", {}, element("summary", {}, "Keep this set-up"), again));
+  view.root.append(side, rest);
   if (ignored.length) {
     const text = `This link's setting of ${ignored.join(" and ")} is not known, and was left out.`;
-    view.root.prepend(element("p", { role: "alert" }, text));
+    view.status.after(element("p", { role: "alert", class: "nlc-ignored" }, text));
   }
 
   return () => {
     if (query !== queryOf(view.values)) {
       query = queryOf(view.values);
+      if (!inPage && view.values.points !== now.settings.points)
+        painting(`points=${view.values.points}`);
       now = prepare(state, view.values);
-      if (inPage) history.replaceState(null, "", query);
-      else painting(`points=${view.values.points}`);
+      if (inPage) showInAddress(query);
     }
-    again.textContent = inPage ? "" : `nlc.widgets.playground("${query.slice(1)}")`;
-    const { trainer, styles, scenes, parts, features, lack } = now;
-    const steps = trainer.costs.length - 1;
-    const found = lack || !steps ? [] : regionsOf(trainer.scores(now.grid), GRID);
-    const regions = styles.map((_, label) => found[trainer.labels.indexOf(label)] ?? []);
-    picture(model, scenes[0], { regions });
-    points(model, scenes[1], { hollow: true });
+    again.textContent = `nlc.widgets.playground("${query.slice(1)}")`;
+    inputSpace(model, now);
     if (model.canvas.matches(":focus-visible")) crosshair(model, cursor[0], cursor[1]);
-    chart(curve, costChart(lack ? [] : trainer.costs));
-    key(view.key, styles, "hollow: validation points");
-    equations.textContent = lack ? "" : formula(trainer, features, styles);
-    code.textContent = lack || python(trainer, features);
-    const [training, validation] = parts.map((part) => `${trainer.errors(part)} of ${part.length}`);
-    const { cost } = trainer.now;
-    view.status.dataset.cost = String(cost);
-    view.say(
-      lack ||
-        `Step ${steps}: cost ${fixed(cost, 4)}. Wrong: ${training} training points, ${validation} validation points.` +
-          (cost <= trainer.costs[0] ? "" : " The cost has risen: lower the step size.") +
-          (steps === MAX_STEPS ? " That is the last step." : ""),
+    hint.hidden = now.features.length === 2 && !now.lack;
+    plane.box.hidden = !hint.hidden;
+    if (hint.hidden) featureSpace(plane, now);
+    costs(curve, now);
+    const [training, held] = [now.trainer.costs, now.trainer.validationCosts].map(
+      (all) => all[now.trainer.steps],
     );
+    const shown = (/** @type {number} */ cost) =>
+      Number.isFinite(cost) && !now.lack ? fixed(cost) : "none";
+    lines.replaceChildren(
+      element("span", {}, `── training ${shown(training)}`),
+      element("span", {}, `╌╌ validation ${shown(held)}`),
+    );
+    key(view.key, now.styles, "hollow: validation", "paler: less sure");
+    showTiles(now);
+    showExports();
+    equations.textContent = now.lack ? "" : formula(now);
+    Object.assign(view.status.dataset, { cost: training, validationCost: held });
+    view.say(now.lack || verdict(now));
   };
 }

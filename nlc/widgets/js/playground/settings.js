@@ -15,12 +15,14 @@ export const CHOICES = {
 
 const DEFAULTS = {
   data: "rings",
-  features: "10.01", // the exponents of x₁ and x₂ in each feature
+  features: "10.01", // the features' ids: for a monomial, the exponents of x₁ and x₂
   strategy: "joint",
   alpha: "1",
   l2: "0",
   seed: "0",
   points: "", // five characters for each painted point: see paint()
+  frequency: "3", // of the waves
+  angle: "45",
 };
 
 /**
@@ -33,6 +35,8 @@ export function readSettings(query, dataSets, features) {
     if (name === "data") return dataSets.includes(value);
     if (name === "features") return !value || value.split(".").every((f) => features.includes(f));
     if (name === "seed") return /^\d{1,6}$/.test(value);
+    if (name === "frequency") return /^\d(\.\d)?$/.test(value) && +value >= 0.5 && +value <= 8;
+    if (name === "angle") return /^(0|[1-9]\d{0,2})$/.test(value) && +value < 180;
     if (name === "points")
       return RegExp(`^([0-4]([0-9a-r][0-9a-z]){2}){0,${MAX_POINTS}}$`).test(value);
     return CHOICES[name].some(([choice]) => choice === value);
@@ -46,8 +50,26 @@ export function readSettings(query, dataSets, features) {
 
 /** @param {Record<string, string>} settings */
 export function queryOf(settings) {
-  const names = Object.keys(DEFAULTS).filter((name) => name !== "points" || settings.points);
+  const rare = ["points", "frequency", "angle"];
+  const names = Object.entries(DEFAULTS).flatMap(([name, usual]) =>
+    rare.includes(name) && String(settings[name]) === usual ? [] : [name],
+  );
   return `?${new URLSearchParams(names.map((name) => [name, settings[name]]))}`;
+}
+
+const PAUSE = 400; // ms. Safari allows 100 changes of the address in 30 s.
+let [wanted, resting] = ["", false];
+
+/** At once, or after a pause if the address has just changed. @param {string} query */
+export function showInAddress(query) {
+  wanted = query;
+  if (resting || location.search === query) return;
+  history.replaceState(null, "", query);
+  resting = true;
+  setTimeout(() => {
+    resting = false;
+    showInAddress(wanted);
+  }, PAUSE);
 }
 
 /** A painted point as text: its class, then its place in base 36. @param {number[]} place */

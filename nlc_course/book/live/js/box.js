@@ -105,6 +105,13 @@ function enliven(root, number) {
   });
   place.className = "nlc-editor tex2jax_ignore mathjax_ignore";
   root.querySelector(".cell_input")?.replaceWith(place, help, bar, results);
+  // The playground hands its set-up over.
+  root.addEventListener("nlc-code", (event) => {
+    swap(/** @type {CustomEvent} */ (event).detail);
+    root.scrollIntoView();
+    starts[0].focus({ preventScroll: true });
+    run();
+  });
   refresh();
   if (entry.code !== undefined) say("This is your edited code. Press Run to see its result.");
 }

@@ -5,7 +5,8 @@ import { buildSync } from "esbuild";
 
 const [outfile, parts] = process.argv.slice(2);
 const near = (name) => fileURLToPath(new URL(name, import.meta.url));
-const text = (name) => JSON.stringify(readFileSync(near(name), "utf8"));
+const text = (...names) =>
+  JSON.stringify(names.map((name) => readFileSync(near(name), "utf8")).join(""));
 buildSync({
   entryPoints: [near("box.js")],
   outfile,
@@ -15,6 +16,10 @@ buildSync({
   define: {
     PARTS: parts,
     WORKER: text("worker.js"),
-    STYLE: text("../../../../nlc/widgets/js/widget.css"),
+    STYLE: text(
+      ...["widget.css", "playground/playground.css"].map(
+        (name) => `../../../../nlc/widgets/js/${name}`,
+      ),
+    ),
   },
 });
