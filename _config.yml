@@ -4,7 +4,7 @@ copyright: "2026"
 
 only_build_toc_files: true
 # only_build_toc_files alone does not keep .venv out, nor a stray notebook from being published.
-exclude_patterns: [".*", "**/.*", _build, benchmarks, coursework, dist, nlc, nlc_course, node_modules, tests]
+exclude_patterns: [".*", "**/.*", _build, benchmarks, coursework, dist, nlc, nlc_course, node_modules, slides, tests]
 
 execute:
   # A cached or incremental build would show stale outputs after an edit to nlc.
@@ -26,9 +26,13 @@ sphinx:
     - nlc_course.book.live.boxes
     - nlc_course.book.downloads
     - nlc_course.book.licences
+    - nlc_course.book.links
+    - nlc_course.book.phones
+    - nlc_course.book.slides.site
   config:
     html_static_path: [chapters/_static]
     html_css_files: [book.css, live.css]
+    html_js_files: [book.js]
     html_show_search_summary: false # it fetches pages, which a site opened from files may not
     mathjax_path: mathjax/tex-chtml.js # no request leaves the site
     mathjax3_config: {options: {enableMenu: false}}
@@ -39,4 +43,7 @@ sphinx:
     nb_merge_streams: true
     nb_ipywidgets_js: {} # these would be fetched from another site
     # Widgets also send themselves as HTML, which needs no kernel. Show that.
-    nb_mime_priority_overrides: [["*", "application/vnd.jupyter.widget-view+json", null]]
+    # Figures are drawn as SVG too, for the slides. The pages take the lighter PNG.
+    nb_mime_priority_overrides:
+      - ["*", "application/vnd.jupyter.widget-view+json", null]
+      - ["*", "image/svg+xml", null]

@@ -6,7 +6,7 @@ import pytest
 
 from nlc_course.lessons import CHAPTERS, source, tagged
 from nlc_course.lessons.verdict import verdict
-from tests.notebooks import LESSONS, ROOT
+from tests.notebooks import LESSONS, NOTEBOOKS, ROOT
 
 BOOK = {path: source.read(path) for path in LESSONS}
 EXERCISES = [
@@ -70,8 +70,8 @@ def test_learners_see_no_check(path):
 def test_no_box_has_lost_the_name_that_readers_code_is_stored_under():
     names = [
         f"{path.stem}/{name}"
-        for path, notebook in BOOK.items()
-        for cell in notebook.cells
+        for path in NOTEBOOKS
+        for cell in source.read(path).cells
         if (name := source.named(cell, "live") or source.named(cell, "starter"))
     ]
     recorded = (ROOT / "tests/released/boxes.txt").read_text().split()

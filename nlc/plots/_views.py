@@ -74,6 +74,8 @@ def regression(scene: Scene, ax: Any) -> Any:
         ax.set_zlim(heights[0] - 0.05, heights[-1] + 0.05)
         for axis in (ax.xaxis, ax.yaxis):
             axis.set_major_locator(MaxNLocator(4))
+        for axis in (ax.xaxis, ax.yaxis, ax.zaxis):
+            axis.set_pane_color("white")
         ax.tick_params(labelsize=8, pad=0)
         label_axis = ax.zaxis
     label_axis.set_ticks(heights, list(map(plain, scene.labels)))
@@ -135,7 +137,9 @@ def surface(scene: Scene, ax: Any) -> None:
     shades = LinearSegmentedColormap.from_list("step", [low, (0.93, 0.93, 0.93), high])
     height = np.tanh(scene.scores_on(grid)[0])
     style = {"cmap": shades, "vmin": -1, "vmax": 1, "linewidth": 0, "alpha": 0.75}
-    ax.plot_surface(*grid, height, rcount=90, ccount=90, zorder=3, **style)
+    ax.plot_surface(*grid, height, rcount=90, ccount=90, zorder=3, rasterized=True, **style)
+    # A mesh shows the shape where the colour hardly changes, as on a low hill.
+    ax.plot_wireframe(*grid, height, rcount=12, ccount=12, color=INK, lw=0.35, alpha=0.5, zorder=3)
 
 
 def staircase(scene: Scene, ax: Any) -> None:

@@ -1,9 +1,12 @@
 """A Sphinx extension: each assignment, without solutions, as a page and a practice notebook."""
 
+import io
 import re
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
+import matplotlib.pyplot as plt
 import nbformat
 
 from nlc_course.grading import formats
@@ -15,13 +18,42 @@ from nlc_course.grading.secret import PRACTICE
 PAGES = "chapters/assignments"
 NOTE = """```{{note}}
 This page is for reading. Work in the notebook that your instructor hands out, which holds your
-data and the checks. To study alone, download
+data and the checks. The pictures here are of the practice data. To study alone, download
 <a href="{name}-practice.ipynb" download>a practice copy</a>, and
 [install the course](../intro.md#three-ways-in).
 ```"""
 
 
-def page(assignment: master.Assignment) -> str:
+LESSONS = {
+    "[Ee]xamples? ([1-6])": r"example_\1.ipynb",
+    r"(?<=5\]\(\.\./example_5\.ipynb\) and )6": "example_6.ipynb",
+    r"\*?A classifier from scratch\*?": "from_scratch.ipynb",
+    "shared and distinct features": "shared_and_distinct.ipynb",
+    "choosing features": "choosing_features.ipynb",
+    "(?<=on )real data": "real_data.ipynb",
+    r"\*?Features that learn\*?": "learned_features.ipynb",
+    r"\*?A messy table\*?": "messy_table.ipynb",
+}
+
+
+def linked(text: str) -> str:
+    """A handout stands alone, so it only names the lessons. Its page can link to them."""
+    for name, lesson in LESSONS.items():
+        text = re.sub(name, rf"[\g<0>](../{lesson})", text)
+    return text
+
+
+def picture(assignment: master.Assignment, code: str, given: dict[str, Any]) -> bytes:
+    """What a cell that the student is given draws."""
+    imports = next(cell.source for cell in assignment.blank.cells if cell.cell_type == "code")
+    plt.switch_backend("agg")
+    exec(f"{imports}\n{code.replace('plt.show()', '')}", {"given": SimpleNamespace(**given)})
+    plt.savefig(image := io.BytesIO(), format="png", bbox_inches="tight")
+    plt.close("all")
+    return image.getvalue()
+
+
+def page(assignment: master.Assignment, given: dict[str, Any], folder: Path) -> str:
     """Plain Markdown, so that the build has nothing to execute."""
     parts = []
     for cell in assignment.blank.cells:
@@ -29,8 +61,14 @@ def page(assignment: master.Assignment) -> str:
             continue
         if cell.cell_type == "code":
             parts.append(f"```python\n{cell.source.strip()}\n```")
+            if "plt.show()" in cell.source and "..." not in cell.source:
+                name = f"{assignment.name}-{len(parts)}.png"
+                (folder / name).write_bytes(picture(assignment, cell.source, given))
+                parts.append(
+                    f"![What the code above draws, for the data of the practice copy]({name})"
+                )
         elif not master.tagged(cell, master.ANSWER):
-            parts.append(cell.source)
+            parts.append(linked(cell.source))
     parts.insert(1, NOTE.format(name=assignment.name))
     return "\n\n".join(parts) + "\n"
 
@@ -41,10 +79,11 @@ def write_pages(app: Any, config: Any) -> None:
     listed = (root / "_toc.yml").read_text(encoding="utf-8")
     for name in re.findall(rf"^[^#\n]*{PAGES}/([\w-]+)", listed, re.MULTILINE):
         assignment = master.load(name, root / "coursework")
-        practice = handout.notebook(
-            assignment, PRACTICE, Variants(assignment, PRACTICE), "practice"
-        )
-        formats.write(root / PAGES / f"{name}.md", page(assignment))
+        variants = Variants(assignment, PRACTICE)
+        practice = handout.notebook(assignment, PRACTICE, variants, "practice")
+        (root / PAGES).mkdir(exist_ok=True)
+        text = page(assignment, variants.given("practice"), root / PAGES)
+        formats.write(root / PAGES / f"{name}.md", text)
         formats.write(Path(app.outdir, PAGES, f"{name}-practice.ipynb"), nbformat.writes(practice))
 
 

@@ -1,4 +1,4 @@
-"""The book's quiz directive. It needs no script: a style sheet shows the chosen answer's reason.
+"""The book's quiz directive. Once Check is pressed, a style sheet shows the answer's reason.
 
 ```{quiz} The question
 :right: 2
@@ -39,7 +39,7 @@ class Quiz(SphinxDirective):
         group = f"quiz-{self.env.docname.replace('/', '-')}-{self.env.new_serialno('quiz')}"
         question, _ = self.parse_inline(self.arguments[0])
         parts = [
-            raw('<fieldset class="quiz"><legend>'),
+            raw('<form class="quiz" autocomplete="off"><fieldset><legend>'),
             nodes.inline("", "", *question),
             raw("</legend>"),
         ]
@@ -48,10 +48,10 @@ class Quiz(SphinxDirective):
             kind, verdict = ("right", "Right.") if n == self.options["right"] else ("wrong", "No.")
             parts += [
                 raw(f'<div class="{kind}" aria-live="polite">'),
-                raw(f'<label><input type="radio" name="{group}">'),
+                raw(f'<label><input type="radio" name="{group}" required>'),
                 nodes.inline("", "", *text.children),
                 raw(f'</label><div class="reason"><b>{verdict}</b>'),
                 *reason,
                 raw("</div></div>"),
             ]
-        return [*parts, raw("</fieldset>")]
+        return [*parts, raw("</fieldset><button>Check</button></form>")]

@@ -1,7 +1,7 @@
 """The book's Markdown, as JupyterLab can show it."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from textwrap import dedent
 
 BOOK_ONLY = re.compile(r"<!-- book -->.*?<!-- /book -->\n?", re.DOTALL)
@@ -11,7 +11,7 @@ INCLUDE = re.compile(
 )
 QUIZ = re.compile(r"^```\{quiz\} (.*?)\n:right: (\d+)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 DEFINITION = re.compile(r"^(.+)\n: ", re.MULTILINE)
-LINK = re.compile(r"\[([^\]]+)\]\((\w+)\.(?:md|ipynb)(#[^)]*)?\)")
+LINK = re.compile(r"\[([^\]]+)\]\(([\w/.]+)\.(?:md|ipynb)(#[^)]*)?\)")
 HTML_LINK = re.compile(r'<a href="(?:\w+\.html|\.\./nlc-)[^>]*>(.*?)</a>', re.DOTALL)
 
 
@@ -33,16 +33,19 @@ def included(match: re.Match[str]) -> str:
     return f"*To see this code, run `nlc.{name}??` in a cell.*"
 
 
+def parts(found: Sequence[str]) -> tuple[str, int, list[list[str]]]:
+    """From QUIZ's groups: the question, the place of the right answer, and each with its reason."""
+    question, right, body = found
+    answers = [dedent(f"  {answer}").strip().split("\n\n", 1) for answer in body.split("\n- ")[1:]]
+    return question.split(". ", 1)[1], int(right) - 1, answers
+
+
 def quiz(match: re.Match[str]) -> str:
     """Each answer unfolds to its reason."""
-    question, right, body = match.groups()
-    number, question = question.split(". ", 1)
-    parts = [f"## Question {number}\n\n{question}"]
-    for n, answer in enumerate(body.split("\n- ")[1:], 1):
-        text, reason = dedent(f"  {answer}").split("\n\n", 1)
+    question, right, answers = parts(match.groups())
+    blocks = [f"## Question {match[1].partition('.')[0]}\n\n{question}"]
+    for n, (text, reason) in enumerate(answers):
         text = re.sub("`(.*?)`", r"<code>\1</code>", " ".join(text.split()))
-        verdict = "Right." if n == int(right) else "No."
-        parts.append(
-            f"<details><summary>{text}</summary>\n\n**{verdict}** {reason.strip()}\n\n</details>"
-        )
-    return "\n\n".join(parts)
+        verdict = "Right." if n == right else "No."
+        blocks.append(f"<details><summary>{text}</summary>\n\n**{verdict}** {reason}\n\n</details>")
+    return "\n\n".join(blocks)

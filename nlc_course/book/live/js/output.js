@@ -52,7 +52,9 @@ export class Output {
     const role = kind === "text" ? "log" : "alert";
     const parts = kind === "hint" ? text.split(/`(.*?)`/) : [text];
     const marked = parts.map((part, n) => (n % 2 ? element("code", {}, part) : part));
-    this.root.append(element("div", { class: `nlc-${kind}`, role }, ...marked));
+    this.root.append(
+      element("div", { class: `nlc-${kind}`, role, tabindex: role === "log" ? 0 : -1 }, ...marked),
+    );
   }
 
   /** @param {string} name @param {Record<string, unknown>} traits */

@@ -1,0 +1,29 @@
+// What the book's pages need of a script, apart from the widgets and the live boxes.
+
+// Paper is white. This comes before the widgets' own listeners, which redraw in the theme's ink.
+const { dataset } = document.documentElement;
+let theme;
+addEventListener("beforeprint", () => {
+  theme ??= dataset.theme;
+  dataset.theme = "light";
+});
+addEventListener("afterprint", () => {
+  dataset.theme = theme ?? dataset.theme;
+  theme = undefined;
+});
+
+// A quiz gives its verdict only on Check, or Enter. The arrow keys pass through every option.
+addEventListener("submit", (event) => {
+  if (!event.target.matches(".quiz")) return;
+  event.preventDefault();
+  event.target.classList.add("checked");
+});
+addEventListener("change", ({ target }) => target.closest(".quiz")?.classList.remove("checked"));
+
+addEventListener("DOMContentLoaded", () => {
+  const playground = document.querySelector(".nlc-playground");
+  if (!playground) return;
+  document.querySelector("#pst-primary-sidebar").classList.add("pst-sidebar-hidden");
+  if (location.search && !location.hash)
+    addEventListener("load", () => playground.scrollIntoView());
+});

@@ -1,0 +1,124 @@
+"""What a slide can show of the book. It comes from the notebooks as the build has just run them."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache
+from html import escape, unescape
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from docutils.nodes import make_id
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from nlc import widgets
+from nlc_course.lessons import prose, source
+
+ITEM = re.compile(r"^(?:\d+\.|:) (.*(?:\n +\S.*)*)", re.MULTILINE)
+
+
+class Dropped(Exception):
+    """The piece is on a page that _toc.yml leaves out."""
+
+
+def tex(text: str, options: dict[str, Any]) -> str:
+    return (r"\[{}\]" if options["display_mode"] else r"\({}\)").format(escape(text))
+
+
+MARKDOWN = MarkdownIt().enable("table").use(dollarmath_plugin, renderer=tex, allow_labels=False)
+
+
+def html(text: str) -> str:
+    return MARKDOWN.render(prose.linked(text, ()))
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    alt: str
+    svg: str
+
+
+@dataclass(frozen=True)
+class Book:
+    chapters: Path
+    executed: Path
+    pages: tuple[str, ...]  # those of _toc.yml
+
+    def outputs(self, page: str) -> list[tuple[Any, Any]]:
+        cells = run(self.executed / f"{page}.ipynb")
+        lesson = (cell for cell in cells if not {"solution", "remove-cell"} & {*source.tags(cell)})
+        return [(c, out.data) for c in lesson for out in c.get("outputs", []) if "data" in out]
+
+    def figures(self, page: str) -> list[Figure]:
+        found = []
+        for cell, data in self.outputs(page):
+            if "image/svg+xml" in data and (name := source.named(cell, "figure")):
+                alt = cell.metadata["mystnb"]["image"]["alt"]
+                found.append(Figure(f"{page}-{name}", alt, data["image/svg+xml"]))
+        return found
+
+    def explorers(self, page: str) -> dict[str, str]:
+        """By names such as lift, and lift-2 for a lesson's second."""
+        found, seen = {}, Counter[str]()
+        for _, data in self.outputs(page):
+            if name := re.fullmatch(r"<nlc widget: (\w+)>", data.get("text/plain", "")):
+                seen[name[1]] += 1
+                found[f"{name[1]}-{seen[name[1]]}".removesuffix("-1")] = data["text/html"]
+        return found
+
+    def text(self, page: str) -> str:
+        cells = source.read(next(self.chapters.glob(f"{page}.*"))).cells
+        return "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+
+    def piece(self, reference: str) -> tuple[str, str]:
+        """Its HTML, and what it adds to the notes. docs/lessons.md has the forms of a reference."""
+        page, mark, name = re.split("([/#?])", reference, maxsplit=1)
+        if page not in self.pages and any(self.chapters.glob(f"{page}.*")):
+            raise Dropped
+        if mark == "?":
+            items = ITEM.findall(unescape(self.text("teaching")))
+            notes = [" ".join(item.split()) for item in items if f'?{name}"' in item][:1]
+            return live(widgets.playground(name)._html()), html("".join(notes))
+        if mark == "#":
+            return html(self.section(page, *name.split("/"))), ""
+        if page.startswith("quiz"):
+            return self.question(page, int(name))
+        pieces = {key: live(value) for key, value in self.explorers(page).items()}
+        for figure in self.figures(page):
+            image = f'<img src="figures/{figure.name}.svg" alt="{escape(figure.alt)}">'
+            pieces[figure.name.removeprefix(f"{page}-")] = f'<div class="figure">{image}</div>'
+        if name not in pieces:
+            raise ValueError(f"{page} has no figure or explorer {name!r}. It has {[*pieces]}.")
+        return pieces[name], ""
+
+    def section(self, page: str, anchor: str, formula: str = "") -> str:
+        _, *parts = re.split(r"^#+ (.*)\n", self.text(page), flags=re.MULTILINE)
+        sections = dict(zip(map(make_id, parts[::2]), parts[1::2], strict=True))
+        if anchor not in sections:
+            raise ValueError(f"{page} has no section {anchor!r}. It has {[*sections]}.")
+        if formula:
+            return re.findall(r"\$\$.*?\$\$", sections[anchor], re.DOTALL)[int(formula) - 1]
+        return sections[anchor]
+
+    def question(self, page: str, number: int) -> tuple[str, str]:
+        """The right answer is marked at the next press of a key. The reasons are the notes."""
+        question, right, answers = prose.parts(prose.QUIZ.findall(self.text(page))[number - 1])
+        marked = ' class="fragment custom right"'
+        options = (f"<li{marked * (n == right)}>{html(a)}</li>" for n, (a, _) in enumerate(answers))
+        notes = (f"<li>{html(reason)}</li>" for _, reason in answers)
+        return (
+            f'<div class="question">{html(question)}<ol type="A">{"".join(options)}</ol></div>',
+            f'<p>{chr(ord("A") + right)} is right.</p><ol type="A">{"".join(notes)}</ol>',
+        )
+
+
+@cache
+def run(path: Path) -> list[Any]:
+    return nbformat.read(path, 4).cells if path.exists() else []
+
+
+def live(widget: str) -> str:
+    return f'<div class="explorer" data-prevent-swipe>{widget}</div>'
