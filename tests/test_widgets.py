@@ -56,3 +56,22 @@ def test_many_points_are_sampled_for_drawing_but_all_are_counted():
 def test_a_level_cost_has_no_landscape():
     with pytest.raises(ValueError, match="level"):
         widgets.landscape(nlc.fit(np.ones((2, 10)), [0, 1] * 5))
+
+
+@pytest.mark.parametrize(
+    ("offset", "spread"), [(1.7e9, 3600), (47.6062, 1e-3), (-122.3, 1e-2), (0, 1)]
+)
+def test_labels_stay_short_and_distinct_far_from_the_origin(offset, spread):
+    data = load("moons")
+    state = widgets.fusion(nlc.fit(offset + spread * data.x, data.y), names=["t", "t"])._state
+    scene = state["fits"][0]["scene"]
+    for axis, places in zip(scene["axes"], state["values"], strict=True):
+        texts = [text for _, text in axis["ticks"]]
+        assert len({*texts}) == len(texts) > 1 and max(map(len, texts)) <= 7
+        assert len({*places}) == len(places)
+    # The first point, read off the axis
+    name, ticks = scene["axes"][0]["name"], scene["axes"][0]["ticks"]
+    added = float(name.replace("−", "-").replace(" ", "")[1:] or 0)
+    line = np.polyfit([t[0] for t in ticks], [float(t[1].replace("−", "-")) for t in ticks], 1)
+    read = np.polyval(line, scene["points"][0]) - added
+    assert abs(read - offset - spread * data.x[0, 0]) < 0.02 * spread

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, Playwright, sync_playwright
 
 NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 
@@ -19,11 +19,15 @@ class NoBrowser(Exception):
         )
 
 
+def launch(playwright: Playwright) -> Browser:
+    found = filter(None, map(shutil.which, NAMES))
+    path = os.environ.get("NLC_CHROMIUM") or next(found, playwright.chromium.executable_path)
+    if not Path(path).is_file():
+        raise NoBrowser
+    return playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+
+
 @contextmanager
 def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        found = filter(None, map(shutil.which, NAMES))
-        path = os.environ.get("NLC_CHROMIUM") or next(found, playwright.chromium.executable_path)
-        if not Path(path).is_file():
-            raise NoBrowser
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        yield launch(playwright)

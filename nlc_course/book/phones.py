@@ -24,7 +24,7 @@ def mark(app: Any, page: str, template: str, context: dict[str, Any], doctree: A
                 return match[0]
             return (
                 f'<span class="nlc-wide" tabindex="0" style="--width: {SCALE * image.width:.0f}px">'
-                f'{match[0]}</span><span class="nlc-swipe">Swipe the figure to see all of it.</span>'
+                f'{match[0]}</span><span class="nlc-swipe">Swipe to see the whole figure.</span>'
             )
 
     if "body" in context:

@@ -1,15 +1,17 @@
 import os
 import shutil
 import threading
-from functools import partial
+from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
 
-from nlc_course.book.chromium import NoBrowser, chromium
+from nlc_course.book.chromium import NoBrowser, launch
 
 ROOT = Path(__file__).parents[2]
+HEAD = '<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
 
 
 @pytest.fixture(scope="session")
@@ -26,12 +28,33 @@ def site(lacking):
 
 
 @pytest.fixture(scope="session")
-def browser(lacking):
-    try:
-        with chromium() as started:
-            yield started
-    except NoBrowser as error:
-        lacking(str(error))
+def started(lacking):
+    """Each browser by name, started when it is first needed."""
+
+    @cache
+    def start(name):
+        if name == "chromium":
+            try:
+                return launch(playwright)
+            except NoBrowser as error:
+                lacking(str(error))
+        program = shutil.which("firefox-esr") or shutil.which("firefox")
+        if not program:
+            lacking("This needs Firefox on the path.")
+        return playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+
+    with sync_playwright() as playwright:
+        yield start
+
+
+@pytest.fixture
+def browser(request, started):
+    return started(getattr(request, "param", "chromium"))
+
+
+def pytest_generate_tests(metafunc):
+    if metafunc.definition.get_closest_marker("both_browsers"):
+        metafunc.parametrize("browser", ["chromium", "firefox"], indirect=True)
 
 
 @pytest.fixture
@@ -71,7 +94,7 @@ def show(visit, tmp_path):
     def open_widgets(*widgets, query="", **options):
         path = tmp_path / "widgets.html"
         parts = (widget._repr_mimebundle_()[0]["text/html"] for widget in widgets)
-        path.write_text('<meta charset="utf-8">' + "".join(parts), encoding="utf-8")
+        path.write_text(HEAD + "".join(parts), encoding="utf-8")
         return visit(path.as_uri() + query, **options)
 
     return open_widgets

@@ -10,6 +10,7 @@ from nlc.datasets import load
 from nlc.features import Parameterized, Polynomial, Sinusoid, Squares
 from nlc.optimizers import GradientDescent
 
+pytestmark = pytest.mark.both_browsers
 EXPLORERS = [
     getattr(widgets, name)
     for name in widgets.__all__
@@ -114,3 +115,37 @@ def test_dragging_turns_the_surface_and_the_theme_recolours_it(show):
         "document.body.style.color = 'white'; document.documentElement.dataset.theme = 'dark'"
     )
     assert canvas.evaluate(PIXELS) != before
+
+
+def test_back_leaves_handle_label_and_picture_in_agreement(show):
+    page = show(widgets.degree_and_penalty(fitted("noisy_moons")))
+    slider = page.get_by_role("slider", name="Degree")
+    slider.fill("3")
+    page.evaluate("addEventListener('unload', () => {})")  # so that Back loads the page again
+    page.goto(page.url + "?elsewhere")
+    page.go_back()
+    page.wait_for_timeout(300)
+    degree = slider.input_value()
+    assert slider.get_attribute("aria-valuetext") == degree
+    assert f"egree {degree}" in page.get_by_role("status").inner_text()
+
+
+def test_weights_show_as_printed_and_can_be_typed(show):
+    fit = fitted("interval", Polynomial(2))
+    page = show(widgets.by_hand(fit))
+    page.get_by_role("button", name="optimizer").click()
+    boxes = page.get_by_role("spinbutton").all()
+    assert [box.input_value() for box in boxes] == [f"{w:.2f}" for w in fit.weights.ravel()]
+    for box, weight in zip(boxes, ["0.123", "-40", "1e-2"], strict=True):
+        box.fill(weight)
+    cost = nlc.costs.softmax(fit.scores(weights=[[0.123], [-40], [0.01]]), fit.y)
+    assert f"Your softmax cost: {cost:.4f}" in page.get_by_role("status").inner_text()
+
+
+def test_on_a_phone_the_pictures_and_their_controls_fit_together(show):
+    fit = fitted("layers", Polynomial(2))
+    made = [explorer(fit) for explorer in EXPLORERS] + [widgets.fusion(fit, fit)]
+    page = show(*made, viewport={"width": 360, "height": 640})
+    for widget in page.locator(".nlc-widget").all():
+        top, last = widget.bounding_box(), widget.get_by_role("status").bounding_box()
+        assert last["y"] + last["height"] - top["y"] < 580, widget.inner_text()

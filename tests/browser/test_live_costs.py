@@ -1,11 +1,8 @@
 """The page's nlc against the desktop's: in two browsers, from a file and under a sub-path."""
 
 import json
-import shutil
 
 import pytest
-from selenium import webdriver
-from selenium.webdriver.support.wait import WebDriverWait
 
 from tests.browser.boxes import Box
 from tests.notebooks import ROOT
@@ -58,36 +55,8 @@ def agrees(said):
     assert json.loads(said) == pytest.approx(desktop["costs"], abs=1e-8)
 
 
-def test_chromium(base, visit):
-    agrees(Box(visit(base + PAGE, within=base), NAME).run(CODE))
-
-
-@pytest.fixture
-def firefox(lacking):
-    """Playwright cannot drive Debian's Firefox."""
-    program = shutil.which("firefox-esr") or shutil.which("firefox")
-    if not program or not shutil.which("geckodriver"):
-        lacking("This needs Firefox and geckodriver on the path.")
-    options = webdriver.FirefoxOptions()
-    options.add_argument("-headless")
-    options.binary_location = program
-    service = webdriver.FirefoxService(shutil.which("geckodriver"))
-    with webdriver.Firefox(options, service) as driver:
-        yield driver
-
-
-def test_firefox(base, firefox):
-    def find(selector):
-        return firefox.find_element("css selector", f"[data-box='{NAME}'] {selector}")
-
-    def run():
-        firefox.execute_script("arguments[0].click()", find(".nlc-bar button"))
-        WebDriverWait(firefox, 120).until(lambda _: find("").get_attribute("aria-busy") == "false")
-        return find(".nlc-output").text
-
-    firefox.get(base + PAGE)
-    assert "of 150 wrong" in run()
-    store = "localStorage.setItem(...arguments)"
-    firefox.execute_script(store, f"nlc-live:1:{NAME}", json.dumps({"code": CODE}))
-    firefox.refresh()
-    agrees(run())
+@pytest.mark.both_browsers
+def test_the_page_reaches_the_desktops_costs(base, visit):
+    box = Box(visit(base + PAGE, within=base), NAME)
+    assert "of 150 wrong" in box.run()
+    agrees(box.run(CODE))

@@ -10,6 +10,8 @@ TOC = yaml.safe_load((ROOT / "_toc.yml").read_text())
 PAGES = [TOC["root"], *(chapter["file"] for part in TOC["parts"] for chapter in part["chapters"])]
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
 PIXELS = "w => [...w.querySelectorAll('canvas')].map(c => c.toDataURL()).join()"
+WIDTHS = "images => images.map(image => [image.width, image.naturalWidth])"
+WRAPPED = "all => all.map(pre => getComputedStyle(pre).whiteSpace).filter(way => way !== 'pre')"
 FAULTS = """async options => {
     const { violations } = await axe.run("article.bd-article", options);
     return violations
@@ -62,13 +64,23 @@ def test_page(name, site, visit, lacking):
     for alt in article.locator("img").evaluate_all("images => images.map(image => image.alt)"):
         assert len(alt.split()) >= 8
 
-    for widget in page.locator(".nlc-widget:not(:has(fieldset:disabled))").all():  # not the panel
+    for shown, natural in article.locator("img").evaluate_all(WIDTHS):
+        assert shown > 0.55 * natural  # labels of 10 points are then 8 pixels high, or more
+    assert article.locator("pre.nlc-table").evaluate_all(WRAPPED) == []
+
+    # The panel waits for Run, and the playground has tests of its own.
+    for widget in page.locator(".nlc-widget:not(:has(fieldset:disabled), .nlc-playground)").all():
         each_control_changes_the_drawing(widget)
     for quiz in page.locator(".quiz").all():
         assert quiz.locator(".reason:visible").count() == 0
+        quiz.locator("input").first.press("ArrowDown")
         quiz.locator(".wrong input").first.check()
+        assert quiz.locator(".reason:visible").count() == 0
+        page.keyboard.press("Enter")
         assert quiz.locator(".reason:visible").inner_text().startswith("No.")
         quiz.locator(".right input").check()
+        assert quiz.locator(".reason:visible").count() == 0
+        quiz.get_by_role("button", name="Check").click()
         assert quiz.locator(".reason:visible").inner_text().startswith("Right.")
 
     assert page.evaluate("document.documentElement.scrollWidth") <= 375

@@ -1,3 +1,4 @@
+import json
 import runpy
 
 import numpy as np
@@ -5,7 +6,9 @@ import pytest
 
 from nlc import widgets
 from nlc.datasets import load
+from tests.notebooks import ROOT
 
+pytestmark = pytest.mark.both_browsers
 PIXELS = "() => document.querySelector('canvas').toDataURL()"
 
 
@@ -13,6 +16,11 @@ def train(page, hundreds=2):
     for _ in range(hundreds):
         page.get_by_role("button", name="100 steps").click()
     return float(page.get_by_role("status").get_attribute("data-cost"))
+
+
+def address(page):
+    page.wait_for_timeout(450)  # it changes at most every 0.4 s
+    return page.evaluate("location.href")
 
 
 def repeat_in_python(page, folder, monkeypatch):
@@ -31,6 +39,7 @@ def repeat_in_python(page, folder, monkeypatch):
         "?data=moons&features=10.01.30.12&alpha=0.3&seed=7",
         "?data=layers&features=10.01.20.11.02&strategy=joint&l2=0.001",
         "?data=layers&features=20.02.22.40&strategy=ova&alpha=0.1&l2=0.01",
+        "?data=stripes&features=s1.s2.su.cu.b1.b5.b9&frequency=3.8&angle=38",
     ],
 )
 def test_the_browser_trains_as_python_does(query, show, tmp_path, monkeypatch):
@@ -41,6 +50,11 @@ def test_the_browser_trains_as_python_does(query, show, tmp_path, monkeypatch):
     assert len(fit.cost_history) == 201
     assert abs(fit.cost_history[-1] - cost) < 1e-9
     assert np.array_equal(x, load(query[6:].split("&")[0]).x)
+    labels = np.searchsorted(fit.classes, script["y"][held])
+    if "ova" not in query:
+        unseen = -np.log(fit.probabilities(x[:, held])[labels, np.arange(len(labels))]).mean()
+        shown = page.get_by_role("status").get_attribute("data-validation-cost")
+        assert abs(float(shown) - unseen) < 1e-9
     validation = fit.errors(x[:, held], script["data"].y[held])
     counts = f"{fit.errors()} of {len(fit.y)} training points, {validation} of {held.sum()} valid"
     assert counts in page.get_by_role("status").inner_text()
@@ -63,17 +77,19 @@ def test_painting_five_classes_and_linking_to_them(show, visit, tmp_path, monkey
         canvas.press(key)
     page.get_by_role("button", name="Undo").click()
     cost = train(page)
-    assert train(visit(page.url)) == cost
+    assert train(visit(address(page))) == cost
     script = repeat_in_python(page, tmp_path, monkeypatch)
     assert np.bincount(script["data"].y).tolist() == [4, 4, 4, 4, 2]
     assert abs(script["fit"].cost_history[-1] - cost) < 1e-9
     page.get_by_role("button", name="Clear").click()
-    assert "points=" not in page.url
+    assert "points=" not in address(page)
+    page.get_by_role("button", name="Undo").click()
+    assert train(page) == cost
 
 
 def test_every_setting_changes_the_fit_and_the_address(show, visit):
-    page = show(widgets.playground(), query="?data=layers")
-    changes = [box.click for box in page.get_by_role("checkbox").all()[2:]]
+    page = show(widgets.playground(), query="?data=layers&features=10.01.su")
+    changes = [box.click for box in page.get_by_role("checkbox").all()[2::3]]
     for label, value in [
         ("Many classes", "ova"),
         ("Step size", "0.1"),
@@ -83,13 +99,15 @@ def test_every_setting_changes_the_fit_and_the_address(show, visit):
         changes.append(
             lambda label=label, value=value: page.get_by_label(label).select_option(value)
         )
+    for label, value in [("Waves", "2.5"), ("Angle", "100")]:
+        changes.append(lambda n=label, v=value: page.get_by_role("slider", name=n).fill(v))
     changes.append(lambda: (page.get_by_label("Seed").fill("5"), page.keyboard.press("Tab")))
     seen = []
     for change in changes:
         change()
-        seen.append((train(page, 1), page.url, page.evaluate(PIXELS)))
+        seen.append((train(page, 1), address(page), page.evaluate(PIXELS)))
     assert [len(set(column)) for column in zip(*seen, strict=True)] == [len(changes)] * 3
-    assert train(visit(page.url), 1) == seen[-1][0]
+    assert train(visit(address(page)), 1) == seen[-1][0]
 
 
 def test_a_damaged_link_says_what_it_left_out(show):
@@ -99,3 +117,83 @@ def test_a_damaged_link_says_what_it_left_out(show):
     for box in page.get_by_role("checkbox").all():
         box.uncheck()
     assert "Tick at least one" in page.get_by_role("status").inner_text()
+    page.get_by_text("Repeat this fit in Python").click()
+    assert page.get_by_role("button", name="Save the code").is_disabled()
+    assert "Tick at least one" in page.locator("details").inner_text()
+
+
+def test_released_links_give_the_fits_that_they_gave(show):
+    page = show(widgets.playground())
+    base, released = page.url, (ROOT / "tests/released/playground_links.json").read_text()
+    for link, (cost, counts) in json.loads(released).items():
+        page.goto(f"{base}?{link}")
+        assert train(page, 1) == pytest.approx(cost, rel=1e-9), link
+        assert counts in page.get_by_role("status").inner_text()
+
+
+@pytest.mark.parametrize("width", [360, 760, 1280])
+def test_a_longer_status_moves_no_button(width, show):
+    page = show(widgets.playground(), query="?alpha=10", viewport={"width": width, "height": 700})
+    place = page.get_by_role("button", name="Step", exact=True).bounding_box()
+    for _ in range(4):
+        page.mouse.click(place["x"] + 9, place["y"] + 9)
+    assert page.get_by_role("status").inner_text().startswith("Step 4:")
+
+
+def test_an_unstable_run_says_so(show):
+    query = "?data=layers&features=10.01.20.11.02&strategy=ova&alpha="
+    for alpha, unstable in [(10, True), (1, False)]:
+        page = show(widgets.playground(), query=f"{query}{alpha}")
+        train(page)
+        assert ("unstable" in page.get_by_role("status").inner_text()) == unstable
+        assert ("unstable" in page.locator("details pre").text_content()) == unstable
+
+
+def test_odd_input_leaves_an_address_that_reopens_the_same(show):
+    page = show(widgets.playground(), query="?data=paint&points=" + "0a0a0" * 199 + "1k0k0" * 200)
+    canvas, before = page.locator("canvas").first, address(page)
+    canvas.click(button="right")
+    page.keyboard.press("Escape")
+    assert address(page) == before
+    for x in (100, 200):
+        canvas.click(position={"x": x, "y": 100})
+    assert page.get_by_text("The sheet is full").is_visible()
+    page.get_by_label("Seed").fill("3.0")
+    page.keyboard.press("Tab")
+    cost = train(page, 1)
+    assert "seed=3&" in address(page) and len(address(page).partition("points=")[2]) == 2000
+    page.reload()
+    assert train(page, 1) == cost and page.get_by_role("alert").count() == 0
+
+
+def test_a_fast_scribble_rewrites_the_address_seldom_and_whole(show):
+    page = show(widgets.playground(), query="?data=paint")
+    page.evaluate("""() => {
+        const replace = history.replaceState.bind(history);
+        window.times = [];
+        history.replaceState = (...given) => (times.push(performance.now()), replace(...given));
+    }""")
+    place = page.locator("canvas").first.bounding_box()
+    page.mouse.move(place["x"] + 80, place["y"] + 50)
+    page.mouse.down()
+    for n in range(1, 30):
+        page.mouse.move(place["x"] + 80 + 100 * (n % 2), place["y"] + 50 + 5 * n)
+    page.mouse.up()
+    page.wait_for_function("new URLSearchParams(location.search).get('points').length === 150")
+    assert np.all(np.diff(page.evaluate("times")) > 350)
+
+
+def test_thumbnails_shading_and_the_feature_space(show):
+    page = show(widgets.playground(), query="?data=rings&features=20.02")
+    plane, tile = page.get_by_text("feature space", exact=True), page.locator(".nlc-tiles label")
+    assert len({each.locator("canvas").evaluate("c => c.toDataURL()") for each in tile.all()}) == 27
+    corner = "c => c.getContext('2d').getImageData(70, 20, 1, 1).data[3]"
+    page.get_by_role("button", name="Step", exact=True).click()
+    unsure = page.locator("canvas").first.evaluate(corner)
+    train(page)
+    assert 0 < unsure < page.locator("canvas").first.evaluate(corner)
+    weight = tile.nth(2).locator(".nlc-weight").inner_text()
+    assert f"{weight[1:]}\xa0x₁²" in page.locator(".nlc-formula").inner_text()
+    assert plane.is_visible()
+    page.get_by_role("checkbox", name="bump 5").check()
+    assert not plane.is_visible()

@@ -118,4 +118,7 @@ def test_the_things_to_try(show):
     says(f"seed to 4, and the same features get {other.validation} wrong")
     start = follow("data=moons&features=10.01.30&alpha=10&l2=0.1", presses=0)
     assert reader.press(1).cost > start.cost
+    stripes = "data=stripes&features=su.cu"
+    assert follow(stripes, "&frequency=3.8&angle=38").wrong == 0 < follow(stripes).wrong - 30
+    assert follow("data=moons&features=b1.b2.b3.b4.b5.b6.b7.b8.b9", presses=10).wrong < 6
     reader.open_the_rest()

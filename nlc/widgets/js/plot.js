@@ -30,8 +30,10 @@ export class Plot {
   /** Clear the canvas, and take up its present size and the theme's colour. */
   clear() {
     this.width = this.canvas.clientWidth || 320;
-    this.height = this.width * this.aspect;
     this.margin = this.width < 240 ? NARROW : WIDE;
+    const aspect = this.width < 185 ? 1 : this.aspect;
+    this.canvas.style.aspectRatio = String(1 / aspect);
+    this.height = this.width * aspect;
     const zoom = this.canvas.getBoundingClientRect().width / this.width; // slides are scaled
     this.ratio = (window.devicePixelRatio || 1) * Math.max(1, Math.round(4 * zoom) / 4);
     this.canvas.width = Math.round(this.width * this.ratio);

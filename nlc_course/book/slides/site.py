@@ -24,7 +24,10 @@ DECK = (
     '<li><a href="{0}.html">{1}</a>. To print: <a href="{0}.html?print-pdf">slides</a>, or '
     '<a href="{0}.html?print-pdf&amp;showNotes=separate-page">with notes</a>.</li>'
 )
-FIGURE = '<figure><img src="figures/{0}" alt="{1}" loading="lazy"><a href="figures/{0}" download>{0}</a></figure>'
+FIGURE = (
+    '<figure><img src="figures/{0}" alt="{1}" loading="lazy">'
+    '<a href="figures/{0}" download>{0}</a></figure>'
+)
 
 
 def draw_svg_too(app: Any) -> None:

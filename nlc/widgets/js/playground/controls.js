@@ -48,7 +48,7 @@ export function addTiles(view, features) {
     const ticked = tiles.filter(({ box }) => box.checked);
     view.set({ features: ticked.map(({ id }) => id).join(".") });
   });
-  const legend = element("legend", {}, "Features of the normalized inputs, and their weights");
+  const legend = element("legend", {}, "Features of the normalized inputs");
   const part = element("fieldset", { class: "nlc-controls nlc-features" }, legend, group);
   const { frequency, angle } = view.values;
   view.slider(

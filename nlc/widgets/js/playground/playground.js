@@ -46,9 +46,12 @@ export function build(view, state) {
   addMenus(view, names);
   const showTiles = addTiles(view, state.features);
   const [side, rest] = ["nlc-side", "nlc-rest"].map((name) => element("div", { class: name }));
-  const plane = new Plot(side, "The points at their two features", { title: "feature space" });
+  const plane = new Plot(side, "The points at their two features", {
+    title: "feature space",
+    aspect: 0.8,
+  });
   const curve = new Plot(side, "The training and validation cost after each step", {
-    aspect: 0.66,
+    aspect: 0.6,
   });
   const [lines, hint] = [element("p", { class: "nlc-key" }), element("p", { class: "nlc-key" })];
   curve.box.append(lines);
