@@ -7,6 +7,8 @@ import tempfile
 import time
 from pathlib import Path
 
+AUTOMATIC = {"hw1": "84", "hw2": "84", "hw3": "82", "hw4": "72"}  # the points that tests give
+
 
 def timed(assignment, students):
     """The seconds taken, start-up included, and how many solutions got every automatic point."""
@@ -27,11 +29,11 @@ def timed(assignment, students):
         seconds = time.perf_counter() - began
         with (folder / "grades/gradebook.csv").open(encoding="utf-8-sig") as file:
             totals = [row["total"] for row in csv.DictReader(file)]
-    return seconds, totals.count({"hw1": "84", "hw2": "84", "hw3": "82"}[assignment])
+    return seconds, totals.count(AUTOMATIC[assignment])
 
 
 def rows(students=30):
-    for assignment in ("hw1", "hw2", "hw3"):
+    for assignment in AUTOMATIC:
         seconds, full = timed(assignment, students)
         name, measured = f"grading {students} of {assignment}", f"{seconds:.0f} s, {full} right"
         yield name, measured, "180 s, all right", seconds <= 180 and full == students

@@ -22,7 +22,8 @@ from nlc_course.grading.secret import Seed
 
 ROOT = Path(__file__).parents[2]
 STORED = Path(__file__).parent / "format_1"
-NAMES = ["hw1", "hw2", "hw3"]
+NAMES = ["hw1", "hw2", "hw3"]  # those that the stored class, of format 1, was given
+ASSIGNMENTS = [*NAMES, "hw4"]
 PERSONAL = {"hw1": {"q6", "q7", "q8"}, "hw2": {"q8"}, "hw3": {"q3", "q5"}}
 
 load = cache(master.load)

@@ -9,7 +9,7 @@ import nbformat
 from sphinx.search.en import SearchEnglish
 
 from nlc_course.book.assignment_pages import NOTE
-from tests.coursework.kit import NAMES, load
+from tests.coursework.kit import ASSIGNMENTS, load
 
 SHORTEST = 30  # a shorter line, such as `return w`, could be anyone's
 TEXT = {".html", ".js", ".json", ".ipynb", ".md", ".txt", ".py", ".rst", ".csv"}
@@ -44,16 +44,16 @@ def texts(name):
 
 @cache
 def private_lines():
-    everyones = squashed("".join(texts(name)[1] for name in NAMES))
+    everyones = squashed("".join(texts(name)[1] for name in ASSIGNMENTS))
     lines = set()
-    for name in NAMES:
+    for name in ASSIGNMENTS:
         for cell in nbformat.read(load(name).path, 4).cells:
             if cell.cell_type != "raw" and "data" not in cell.metadata.get("tags", []):
                 ends = r"\n|  # SOLUTION" if cell.cell_type == "code" else r"\n|\. "
                 parts = re.split(ends, cell.source)
                 # A test's hint may be shown. Its condition may not.
                 lines |= {squashed(re.split(r', f?"|^\s*f?"(?!")', part)[0]) for part in parts}
-    names = {n for name in NAMES for n in re.findall(r"test_hidden_\w+", texts(name)[0])}
+    names = {n for name in ASSIGNMENTS for n in re.findall(r"test_hidden_\w+", texts(name)[0])}
     return names | {line for line in lines if len(line) >= SHORTEST and line not in everyones}
 
 
@@ -81,7 +81,7 @@ def leaks_in_index(text):
 
     found = [f"searchindex.js: {term}" for term in index["terms"] if "test_hidden" in term]
     for number, page in enumerate(index["docnames"]):
-        if (name := page.rpartition("/")[2]) in NAMES:
+        if (name := page.rpartition("/")[2]) in ASSIGNMENTS:
             whole, public = texts(name)
             ours = f"{NOTE.format(name=name)} _Points:_"  # what the page adds
             for term in stems(whole) - stems(f"{public} {ours}"):

@@ -8,6 +8,7 @@ import pytest
 
 import nlc
 from tests.coursework.kit import (
+    ASSIGNMENTS,
     NAMES,
     PERSONAL,
     added,
@@ -22,7 +23,7 @@ from tests.coursework.kit import (
 from tests.coursework.leaks import leaks_in
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", ASSIGNMENTS)
 def test_a_master_is_worth_100_and_has_no_output(name):
     assert sum(question.points for question in load(name).questions) == 100
     assert all("**Rubric.**" in question.model_answer for question in load(name).written)
@@ -38,7 +39,7 @@ def test_the_solution_earns_full_marks_on_50_variants(name):
         assert not result.errors and not any(result.hints.values()), (n, result)
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", ASSIGNMENTS)
 @pytest.mark.parametrize("id", ["007", None])
 def test_an_untouched_notebook_earns_nothing(name, id):
     result = graded(name, released(name, id))
@@ -186,7 +187,7 @@ def test_an_error_in_a_hidden_test_cannot_carry_the_hidden_points_out():
     assert "q7" in lost("hw1", result) and "seen" not in str(result)
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", ASSIGNMENTS)
 def test_both_kinds_of_release_give_an_id_the_same_data_and_run_anywhere(name, capsys):
     for notebook in (
         released(name, "Ab7"),
@@ -205,5 +206,5 @@ def test_both_kinds_of_release_give_an_id_the_same_data_and_run_anywhere(name, c
 
 def test_the_data_depends_on_the_id_and_on_the_secret():
     cases = [(0, "007"), (0, "7"), (1, "007")]
-    for name in NAMES:
+    for name in ASSIGNMENTS:
         assert len({variants(name, s).given(id)["x"].tobytes() for s, id in cases}) == 3

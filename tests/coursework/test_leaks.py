@@ -12,7 +12,7 @@ from hatchling.builders.sdist import SdistBuilder
 from sphinx.application import Sphinx
 
 from nlc_course.book import wheel
-from tests.coursework.kit import NAMES, ROOT, load, released, seed, variants
+from tests.coursework.kit import ASSIGNMENTS, ROOT, load, released, seed, variants
 from tests.coursework.leaks import leaks_in, leaks_in_file, leaks_in_site
 
 
@@ -47,7 +47,7 @@ def test_the_pages_are_clean_and_a_planted_solution_is_found_in_every_form(tmp_p
     }
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", ASSIGNMENTS)
 def test_each_private_part_would_be_recognized(name):
     assignment = load(name)
     parts = [
@@ -58,7 +58,7 @@ def test_each_private_part_would_be_recognized(name):
     assert leaks_in_file("a.ipynb", nbformat.writes(released(name, "007", solved=True)).encode())
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", ASSIGNMENTS)
 @pytest.mark.parametrize("id", ["007", None])
 def test_a_released_notebook_gives_nothing_away(name, id):
     notebook = released(name, id)

@@ -13,7 +13,7 @@ from nlc_course.grading.authoring.variants import packed
 from nlc_course.grading.marks.marking import Sheet
 from nlc_course.grading.running import results
 from tests.coursework import kit
-from tests.coursework.kit import NAMES, STORED, full_marks, graded, load, variants
+from tests.coursework.kit import ASSIGNMENTS, STORED, full_marks, graded, load, variants
 
 
 def test_the_secret_is_made_once_and_a_release_can_be_repeated(nlc, tmp_path, monkeypatch):
@@ -81,7 +81,7 @@ def test_a_notebook_of_format_1_still_earns_its_marks():
     assert graded("hw1", notebook).points == full_marks("hw1")
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", ASSIGNMENTS)
 def test_an_id_still_gets_the_data_of_format_1(name):
     digest = hashlib.sha256(packed(variants(name).given("007")).encode()).hexdigest()
     assert digest == json.loads((STORED / "data.json").read_bytes())[name]
