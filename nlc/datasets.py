@@ -13,7 +13,7 @@ from nlc._inputs import arrays
 from nlc._installed import shipped
 from nlc.features import Array
 
-__all__ = ["Dataset", "load", "read_csv"]
+__all__ = ["Dataset", "load", "path", "read_csv"]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -58,11 +58,11 @@ def load(name: str, inputs: list[str] | None = None) -> Dataset:
     >>> load("ellipse")
     Dataset(150 points, inputs ['x1', 'x2'], y: {-1: 92, 1: 58})
     """
-    tables = {path.stem: path for path in sorted(shipped("datasets").glob("*.csv"))}
+    tables = {file.stem: file for file in sorted(shipped("datasets").glob("*.csv"))}
     if not isinstance(name, str) or name not in tables:
         raise ValueError(
             f"There is no data set {name!r}. The course has {', '.join(tables)}. "
-            "For a file of your own, use read_csv."
+            "For a file of your own, use read_csv. For a table with text and gaps, use path."
         )
     (*names, label), *rows = csv.reader(tables[name].read_text(encoding="utf-8").splitlines())
     chosen = names if (given := several(inputs)) is None else given
@@ -72,6 +72,18 @@ def load(name: str, inputs: list[str] | None = None) -> Dataset:
     y = np.array([row[-1] for row in rows])
     whole = all(text.removeprefix("-").isdigit() for text in y)
     return Dataset(x, y.astype(int) if whole else y, chosen, label)
+
+
+def path(name: str) -> Path:
+    """The file of one of the course's tables, including those with text and gaps.
+
+    >>> path("flights").name
+    'flights.csv'
+    """
+    tables = {file.stem: file for file in shipped("datasets").rglob("*.csv")}
+    if not isinstance(name, str) or name not in tables:
+        raise ValueError(f"There is no table {name!r}. The course has {', '.join(sorted(tables))}.")
+    return tables[name]
 
 
 def read_csv(

@@ -1,10 +1,12 @@
+import csv
+import gzip
 import runpy
 
 import numpy as np
 import pytest
 
 from nlc._installed import shipped
-from nlc.datasets import load
+from nlc.datasets import load, path
 
 
 def test_the_files_are_what_the_generator_writes():
@@ -15,9 +17,9 @@ def test_the_files_are_what_the_generator_writes():
 
 def test_the_readme_gives_each_table_and_its_size():
     readme = (shipped("datasets") / "README.md").read_text(encoding="utf-8")
-    for path in shipped("datasets").glob("*.csv"):
-        P = len(load(path.stem).y)
-        assert f"| `{path.stem}` | {P} |" in readme or f"`{path.stem}`\n\n{P:,} " in readme
+    for file in shipped("datasets").glob("*.csv"):
+        P = len(load(file.stem).y)
+        assert f"| `{file.stem}` | {P} |" in readme or f"`{file.stem}`\n\n{P:,} " in readme
 
 
 def test_load_picks_inputs_and_explains_mistakes():
@@ -38,3 +40,24 @@ def test_split_is_a_seeded_stratified_partition():
     ) == sorted(zip(*data.x, data.y, strict=True))
     assert np.array_equal(rest.x, data.split(0.5, seed=1)[1].x)
     assert not np.array_equal(rest.x, data.split(0.5, seed=2)[1].x)
+
+
+def test_path_finds_any_table_from_any_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert path("iris") == shipped("datasets") / "iris.csv"
+    assert path("flights").is_file()
+    for wrong in ("flights.csv", "../README", ["iris"]):
+        with pytest.raises(ValueError, match="ellipse, flights, interval"):
+            path(wrong)
+    with pytest.raises(ValueError, match="use path"):
+        load("flights")
+
+
+def test_the_flights_are_as_the_readme_says_and_small_enough_for_the_page():
+    text = path("flights").read_text(encoding="utf-8")
+    rows = list(csv.DictReader(text.splitlines()))
+    late, gaps = sum(r["status"] == "late" for r in rows), sum(not r["pressure"] for r in rows)
+    readme = (shipped("datasets") / "README.md").read_text(encoding="utf-8")
+    for words in (f"`flights`\n\n{len(rows):,} ", f"({late} flights)", f"{gaps} gaps"):
+        assert words in readme
+    assert len(text) < 300_000 and len(gzip.compress(text.encode())) < 100_000
