@@ -45,7 +45,7 @@ def test_a_weak_or_oversized_rule_loses_its_marks(answer, points, hint):
     exec(answer, names)
     earned, hints = examined("q2", names)
     assert earned == points and re.search(hint, hints)
-    if "lambda" in answer:
+    if answer.startswith("decide = "):
         assert examined("q1", {"first_rule": names["decide"]})[0] == 0
 
 
