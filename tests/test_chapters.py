@@ -6,6 +6,7 @@ import sys
 
 import jupytext
 import pytest
+from docutils.utils.math import tex2unichar
 
 from tests.notebooks import CHAPTERS, LESSONS, NOTEBOOKS, ROOT
 
@@ -64,3 +65,18 @@ def test_the_readmes_example_prints_what_it_says(capsys):
     code = re.search(r"```python\n(.*?)```", readme, re.DOTALL)[1]
     exec(code, {})
     assert f"# {capsys.readouterr().out}" in code
+
+
+def letters(path):
+    """The Latin and Greek letters in a page's formulas."""
+    prose = "\n".join(cell.source for cell in cells(path, "markdown"))
+    formulas = " ".join(re.findall(r"\$\$.*?\$\$|\$.*?\$", prose, re.DOTALL))
+    formulas = re.sub(r"\\(text|operatorname|begin|end)\{.*?\}", "", formulas)
+    greek = {name.lower() for name in tex2unichar.mathalpha} | {"ell", "varepsilon"}
+    tokens = re.findall(r"\\([a-zA-Z]+)|([a-zA-Z])", formulas)
+    return {latin or name for name, latin in tokens if latin or name.lower() in greek}
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.name)
+def test_the_notation_lists_every_symbol(path):
+    assert letters(path) - letters(CHAPTERS / "notation.md") == set()

@@ -46,7 +46,7 @@ def test_python_loads_only_when_it_is_asked_for(box):
 
 def test_fits_and_explorers_show_themselves(box):
     assert "3 of 150 wrong" in box.run(f"{FIT}fit")
-    for name in ["training", "by_hand", "lift", "surface", "landscape", "fusion"]:
+    for name in ["training", "by_hand", "lift", "surface", "landscape", "fusion", "contributions"]:
         said = box.run(f"{FIT}nlc.widgets.{name}(fit)")
         assert box.output.locator(".nlc-widget").count() == 1, said
         each_control_changes_the_drawing(box.output.locator(".nlc-widget"))

@@ -12,7 +12,7 @@ import pytest
 from nlc_course.book import licences
 from nlc_course.book.live import payload
 from nlc_course.lessons import student
-from tests.coursework.kit import NAMES
+from tests.coursework.kit import ASSIGNMENTS
 from tests.coursework.leaks import leaks_in_site
 
 
@@ -33,7 +33,7 @@ def test_the_site_works_wherever_it_is_put(where, unzipped, served, visit):
 
 
 def test_the_site_has_the_assignments_and_no_leak(site):
-    for name in NAMES:
+    for name in ASSIGNMENTS:
         assert (site / f"chapters/assignments/{name}.html").exists()
     assert leaks_in_site(site) == []
 
