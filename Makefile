@@ -40,7 +40,8 @@ test-book: $(SITE) javascript
 		tests/browser tests/test_edits.py
 
 test-release: $(SITE)
-	$(BIN)/pytest -m release -n 2 tests/test_install.py tests/browser/test_publishing.py
+	$(BIN)/pytest -m release -n 2 tests/test_install.py \
+		tests/browser/test_publishing.py tests/browser/test_slides.py
 
 test-windows: $(READY)
 	.ci/wine $(ARGS)

@@ -8,6 +8,7 @@ import jupytext
 import pytest
 from docutils.utils.math import tex2unichar
 
+from nlc_course.lessons import source
 from tests.notebooks import CHAPTERS, LESSONS, NOTEBOOKS, ROOT
 
 
@@ -24,6 +25,9 @@ def test_lesson(path):
     assert 2 <= len(solutions) == prose.count('<details class="solution">') <= 4
     assert any("assert " in cell.source for cell in code)
     assert not any(cell.outputs or cell.execution_count for cell in code)
+    figures = [cell for cell in code if "mystnb" in cell.metadata and cell not in solutions]
+    names = [source.named(cell, "figure") for cell in figures]
+    assert all(names) and len({*names}) == len(names)
     if path.suffix == ".ipynb":  # JupyterLab would show these as raw text
         assert not re.search(r"(```|:::)\{|\{\w+\}`", prose)
 

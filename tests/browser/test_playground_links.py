@@ -120,5 +120,5 @@ def test_the_things_to_try(show):
     assert reader.press(1).cost > start.cost
     stripes = "data=stripes&features=su.cu"
     assert follow(stripes, "&frequency=3.8&angle=38").wrong == 0 < follow(stripes).wrong - 30
-    assert follow("data=moons&features=b1.b2.b3.b4.b5.b6.b7.b8.b9", presses=10).wrong < 6
+    assert follow("data=xor&features=b1.b2.b3.b4.b5.b6.b7.b8.b9", presses=10).wrong == 0
     reader.open_the_rest()

@@ -61,12 +61,13 @@ class Book:
         return found
 
     def explorers(self, page: str) -> dict[str, str]:
-        """By names such as lift, and lift-2 for a lesson's second."""
+        """By names such as lift, and lift-2 for a lesson's second. A live box gives its own name."""
         found, seen = {}, Counter[str]()
-        for _, data in self.outputs(page):
-            if name := re.fullmatch(r"<nlc widget: (\w+)>", data.get("text/plain", "")):
-                seen[name[1]] += 1
-                found[f"{name[1]}-{seen[name[1]]}".removesuffix("-1")] = data["text/html"]
+        for cell, data in self.outputs(page):
+            if kind := re.fullmatch(r"<nlc widget: (\w+)>", data.get("text/plain", "")):
+                name = source.named(cell, "live") or kind[1]
+                seen[name] += 1
+                found[f"{name}-{seen[name]}".removesuffix("-1")] = data["text/html"]
         return found
 
     def text(self, page: str) -> str:
