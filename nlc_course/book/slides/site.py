@@ -43,7 +43,7 @@ def write(app: Any, error: Exception | None) -> None:
     if error or app.builder.name != "html":
         return
     root, folder = Path(app.srcdir), Path(app.outdir, "slides")
-    listed = (page for page in app.external_site_map if Path(page).parent.name == "chapters")
+    listed = (page for page in app.env.external_site_map if Path(page).parent.name == "chapters")
     executed = Path(app.outdir).parent / "jupyter_execute/chapters"
     book = pieces.Book(root / "chapters", executed, tuple(Path(page).stem for page in listed))
     (folder / "figures").mkdir(parents=True, exist_ok=True)
