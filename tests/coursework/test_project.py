@@ -102,6 +102,7 @@ def using(made):
     [
         ("nlc.fit(x.T, y, nlc.features.Polynomial(2)).predict", 6),
         ("nlc.fit(x.T, y, bumps, l2=0.1)", 8 + 14),
+        ("FeatureClassifier().fit(x, y, sample_weight=1 + y)", 3),
         ("make_pipeline(StandardScaler(), LogisticRegression()).fit(x, y)", 3),
         ("GridSearchCV(FeatureClassifier(), {'l2': [0.1, 1]}, cv=2).fit(x, y)", 3),
         ("make_pipeline(SelectKBest(k=1), LogisticRegression()).fit(x, y)", 2),
@@ -126,6 +127,7 @@ def test_weights_are_counted_wherever_they_are_kept(made, count):
         "SVC().fit(x, y)",
         "nlc.fit(x.T, y, lambda z, m=KNeighborsClassifier().fit(x, y): m.predict_proba(z.T).T[:1])",
         "lambda rows: rows.fillna(table.median())",
+        "lambda rows: rows[table.columns]",
     ],
 )
 def test_a_large_model_is_over_the_budget_even_as_one_feature(made):
