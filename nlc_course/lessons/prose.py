@@ -25,6 +25,7 @@ def for_notebooks(text: str) -> str:
 def linked(text: str, notebooks: Collection[str]) -> str:
     """Links lead to the student's notebooks. One to any other page becomes plain text."""
     text = HTML_LINK.sub(r"\1", text)
+    text = re.sub(r"\]\(api\.md.*?\)", r"\g<0> (in the book)", text)
     return LINK.sub(lambda m: f"[{m[1]}]({m[2]}.ipynb)" if m[2] in notebooks else m[1], text)
 
 

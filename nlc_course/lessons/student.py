@@ -55,7 +55,7 @@ def cells_of(lesson: str, page: Any) -> list[Any]:
             code = f"To run this code, copy it into a cell.\n\n```python\n{cell.source}\n```"
             cells[-1].source = f"{cells[-1].source.removesuffix('</details>')}{code}\n\n</details>"
         elif "hide-input" in tags:  # JupyterLab shows the first line of a folded cell
-            code = f"# The code of the figure. Click to open it.\n{cell.source}"
+            code = f"# You need not read this code. Click to open it.\n{cell.source}"
             cells.append(v4.new_code_cell(code, metadata={"jupyter": {"source_hidden": True}}))
         elif "remove-cell" not in tags:
             cells.append(v4.new_code_cell(cell.source))
