@@ -6,10 +6,6 @@ import { Plot } from "../plot.js";
 /** @param {number} part @param {number} whole */
 const percent = (part, whole) => (whole ? `${((100 * part) / whole).toFixed(1)}%` : "undefined");
 
-/** @param {"th" | "td"} tag @param {string} text */
-const cell = (tag, text) =>
-  element(tag, { style: "padding: 0.1rem; text-align: center; white-space: pre-line" }, text);
-
 /**
  * `passed` and `misses` count the negatives and positives with no alarm, at each hundredth.
  * @param {import("../view.js").View} view
@@ -19,9 +15,7 @@ const cell = (tag, text) =>
 export function build(view, { styles, axes, bars, passed, misses, costs, start }) {
   const classes = new Plot(view.pictures, "Each class's probabilities, cut by the threshold");
   const curve = new Plot(view.pictures, "The cost at each threshold, with this one ringed");
-  const table = element("table", {
-    style: "margin: 0.4rem auto; width: 20em; table-layout: fixed; font: inherit; color: inherit",
-  });
+  const table = element("table");
   view.status.before(table);
   key(view.key, styles, "strong colour: errors", "dashed: 1 / (1 + cost of a miss)");
   view.slider("threshold", "Threshold", { max: 1, step: 0.01, value: 0.5 }, (t) => t.toFixed(2));
@@ -55,7 +49,7 @@ export function build(view, { styles, axes, bars, passed, misses, costs, start }
     ];
     table.replaceChildren(
       ...rows.map((row, i) =>
-        element("tr", {}, ...row.map((text, j) => cell(i && j ? "td" : "th", text))),
+        element("tr", {}, ...row.map((text, j) => element(i && j ? "td" : "th", {}, text))),
       ),
     );
     const total = (100 * (cost.ratio * misses[at] + falseAlarms)) / (passed[100] + misses[100]);
