@@ -81,7 +81,7 @@ def write_pages(app: Any, config: Any) -> None:
         assignment = master.load(name, root / "coursework")
         variants = Variants(assignment, PRACTICE)
         practice = handout.notebook(assignment, PRACTICE, variants, "practice")
-        (root / PAGES).mkdir(exist_ok=True)
+        (root / PAGES).mkdir(parents=True, exist_ok=True)
         text = page(assignment, variants.given("practice"), root / PAGES)
         formats.write(root / PAGES / f"{name}.md", text)
         formats.write(Path(app.outdir, PAGES, f"{name}-practice.ipynb"), nbformat.writes(practice))

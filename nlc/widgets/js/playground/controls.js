@@ -29,6 +29,7 @@ export function addMenus(view, dataSets) {
   });
   view.field("Seed of the split", seed, menus);
   view.root.append(menus);
+  return menus;
 }
 
 /**

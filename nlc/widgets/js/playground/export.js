@@ -91,9 +91,10 @@ function download(name, text) {
 
 /**
  * Add the ways into Python, and return the function that keeps them up to date.
- * @param {import("../view.js").View} view @param {HTMLElement} parent @param {() => Session} now
+ * @param {import("../view.js").View} view @param {HTMLElement} menus
+ * @param {HTMLElement} parent @param {() => Session} now
  */
-export function addExports(view, parent, now) {
+export function addExports(view, menus, parent, now) {
   const [files, code, note] = [
     element("div", { class: "nlc-controls" }),
     element("pre"),
@@ -109,7 +110,7 @@ export function addExports(view, parent, now) {
       view.pause();
       box.dispatchEvent(new CustomEvent("nlc-code", { detail: live(now()) }));
     };
-    buttons.push(view.button("Open in Python", carry));
+    buttons.push(view.button("Open in Python", carry, menus));
   }
   const summary = element("summary", {}, "Repeat this fit in Python");
   parent.append(element("details", {}, summary, files, note, code));

@@ -43,7 +43,7 @@ export function build(view, state) {
   view.controls.classList.add("nlc-buttons");
   const model = new Plot(view.pictures, "The points and the predicted regions", { aspect: 0.96 });
   const cursor = addBrush(view, model, state.sets.paint.styles);
-  addMenus(view, names);
+  const menus = addMenus(view, names);
   const showTiles = addTiles(view, state.features);
   const [side, rest] = ["nlc-side", "nlc-rest"].map((name) => element("div", { class: name }));
   const plane = new Plot(side, "The points at their two features", {
@@ -81,7 +81,7 @@ export function build(view, state) {
 
   const [equations, again] = [element("pre", { class: "nlc-formula" }), element("pre")];
   rest.append(equations);
-  const showExports = addExports(view, rest, () => now);
+  const showExports = addExports(view, menus, rest, () => now);
   if (!inPage)
     rest.append(element("details", {}, element("summary", {}, "Keep this set-up"), again));
   view.root.append(side, rest);
