@@ -13,7 +13,7 @@ class Box:
         self.status = self.root.locator(".nlc-bar [role=status]")
 
     def press(self, button):
-        self.root.locator(".nlc-bar").get_by_role("button", name=button).click()
+        self.root.locator(".nlc-bar").get_by_role("button", name=button).press("Enter")
 
     def write(self, code):
         self.editor.click()

@@ -52,6 +52,13 @@ def browser(request, started):
     return started(getattr(request, "param", "chromium"))
 
 
+@pytest.fixture
+def touch(browser):
+    """Tap a place. Playwright's taps do not reach Firefox, so that gets a click."""
+    action = "tap" if browser.browser_type.name == "chromium" else "click"
+    return lambda target, **position: getattr(target, action)(position=position)
+
+
 def pytest_generate_tests(metafunc):
     if metafunc.definition.get_closest_marker("both_browsers"):
         metafunc.parametrize("browser", ["chromium", "firefox"], indirect=True)

@@ -75,10 +75,10 @@ def test_weights_by_hand_cost_what_python_says(cost, show):
     assert f"optimizer's: {fit.cost:.4f}, {fit.errors()} wrong" in status
 
 
-def test_fusion_follows_a_finger(show):
+def test_fusion_follows_a_finger(show, touch):
     fits = [fitted("layers", Polynomial(2), multiclass=strategy) for strategy in ("ova", "joint")]
     page = show(widgets.fusion(*fits), has_touch=True, viewport={"width": 375, "height": 900})
-    page.locator("canvas").first.tap(position={"x": 100, "y": 60})
+    touch(page.locator("canvas").first, x=60, y=35)
     place = [float(s.get_attribute("aria-valuetext")) for s in page.get_by_role("slider").all()]
     assert place[0] < 3 < 3.5 < place[1]
     shown = [
@@ -118,7 +118,7 @@ def test_dragging_turns_the_surface_and_the_theme_recolours_it(show):
 
 
 def test_back_leaves_handle_label_and_picture_in_agreement(show):
-    page = show(widgets.degree_and_penalty(fitted("noisy_moons")))
+    page = show(explorer := widgets.degree_and_penalty(fitted("noisy_moons")))
     slider = page.get_by_role("slider", name="Degree")
     slider.fill("3")
     page.evaluate("addEventListener('unload', () => {})")  # so that Back loads the page again
@@ -127,7 +127,8 @@ def test_back_leaves_handle_label_and_picture_in_agreement(show):
     page.wait_for_timeout(300)
     degree = slider.input_value()
     assert slider.get_attribute("aria-valuetext") == degree
-    assert f"egree {degree}" in page.get_by_role("status").inner_text()
+    frame = explorer._state["frames"][0][int(degree) - 1]
+    assert page.get_by_role("status").inner_text() == frame["verdict"]
 
 
 def test_weights_show_as_printed_and_can_be_typed(show):

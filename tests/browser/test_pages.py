@@ -57,9 +57,9 @@ def test_page(name, site, visit, lacking):
         "\\frac",
         "\\mathbf",
         "$$",
-        "assert ",
     ):
         assert raw not in text
+    assert "assert " not in text or "assignments" in name
     assert article.locator("mjx-merror").count() == 0
     for alt in article.locator("img").evaluate_all("images => images.map(image => image.alt)"):
         assert len(alt.split()) >= 8

@@ -61,7 +61,7 @@ def test_the_browser_trains_as_python_does(query, show, tmp_path, monkeypatch):
     assert f"{abs(fit.weights[1, 0]):.2f}" in page.locator(".nlc-formula").inner_text()
 
 
-def test_painting_five_classes_and_linking_to_them(show, visit, tmp_path, monkeypatch):
+def test_painting_five_classes_and_linking_to_them(show, visit, touch, tmp_path, monkeypatch):
     page = show(widgets.playground(), has_touch=True)
     page.get_by_label("Data").select_option("paint")
     assert "at least two classes" in page.get_by_role("status").inner_text()
@@ -69,9 +69,8 @@ def test_painting_five_classes_and_linking_to_them(show, visit, tmp_path, monkey
     for c in range(4):
         page.get_by_label("Paint class").select_option(str(c))
         for n in range(4):
-            (canvas.tap if c % 2 else canvas.click)(
-                position={"x": 80 + 60 * c, "y": 40 + 30 * n + 9 * c}
-            )
+            place = {"x": 80 + 60 * c, "y": 40 + 30 * n + 9 * c}
+            touch(canvas, **place) if c % 2 else canvas.click(position=place)
     page.get_by_label("Paint class").select_option("4")
     for key in ("ArrowDown", "ArrowDown", "Enter", "ArrowLeft", "Enter", "Enter"):
         canvas.press(key)

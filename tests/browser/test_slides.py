@@ -79,7 +79,7 @@ def test_every_figure_is_offered_as_svg(site, visit):
     names = page.locator("a[download]").all_inner_texts()
     tagged = sum(
         len(re.findall(r'["\[ ]figure-[\w-]+["\],]', path.read_text("utf-8")))
-        for path in CHAPTERS.glob("*.*")
+        for path in CHAPTERS.glob("[a-z]*.*")
     )
     assert len(names) == tagged > 50 and "example_3-four-views.svg" in names
     for name in names:

@@ -55,7 +55,7 @@ export class View {
     const show = () => {
       input.value = this.values[name];
       shown.textContent = text(typed ? this.values[name] : input.valueAsNumber);
-      if (!box.matches(":focus")) box.value = shown.textContent.replaceAll("−", "-");
+      if (box !== document.activeElement) box.value = shown.textContent.replaceAll("−", "-");
       input.setAttribute("aria-valuetext", shown.textContent);
     };
     this.shows.push(show);
