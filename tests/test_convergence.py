@@ -67,13 +67,21 @@ def test_one_far_point(cost, far):
     assert fit.converged and fit.errors() == 0
 
 
-@pytest.mark.parametrize("far", [1e12, 1e37])
 @pytest.mark.parametrize("cost", ["softmax", "perceptron", textbook])
-def test_a_point_too_far_for_floating_point(far, cost):
+def test_a_point_too_far_for_floating_point(cost):
+    """Many distances, because the luck of rounding differs from one processor to the next."""
     data = load("interval")
-    with pytest.warns(FitWarning, match="point far from the rest"):
-        fit = nlc.fit(np.append(data.x, far), np.append(data.y, -1), Polynomial(2), cost=cost)
-    assert not fit.converged
+    for far in [*np.logspace(10, 18, 17), 1e37]:
+        with pytest.warns(FitWarning, match="point far from the rest"):
+            fit = nlc.fit(np.append(data.x, far), np.append(data.y, -1), Polynomial(2), cost=cost)
+        assert not fit.converged
+
+
+def test_a_far_point_that_rounds_no_feature_away_is_no_flaw():
+    x, y = np.append(MOONS.x, [[1e9], [0.5]], axis=1), np.append(MOONS.y, 1)
+    fit = nlc.fit(x, y)
+    assert fit.converged
+    assert fit.cost == pytest.approx(minimum(x, (y > 0).astype(int), 1, "softmax"), abs=1e-6)
 
 
 @pytest.mark.parametrize("factor", [1, 1e-9, 1e6])

@@ -127,8 +127,9 @@ def chosen_cost(cost: str | costs.Cost, index: Array, K: int, weight: Array | No
 
 
 def merges(x: Array, z: Array) -> bool:
-    """Whether a far point has made normalization round most of an input's values to one."""
-    same = z[:, 1:] == z[:, :-1]
+    """Whether normalizing a far point has rounded most of an input's values to one, or nearly."""
+    x, z = x[:, :: 1 + x.shape[1] // 1000], z[:, :: 1 + x.shape[1] // 1000]
+    same = abs(z[:, 1:] - z[:, :-1]) <= 1e-14 * abs(z[:, 1:])
     return bool(same.any() and np.any(np.mean(same & (x[:, 1:] != x[:, :-1]), axis=1) > 0.2))
 
 

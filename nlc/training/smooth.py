@@ -9,7 +9,7 @@ import autograd.numpy as np
 from nlc.features import MAX_NUMBERS, Sinusoid
 from nlc.optimizers import Run, Stop
 from nlc.training import exact, periodogram, whitened
-from nlc.training.convergence import NEGLIGIBLE, Flaw
+from nlc.training.convergence import NEGLIGIBLE, WHITENED, Flaw, whitening
 from nlc.training.lbfgs import LBFGS
 from nlc.training.methods import Method
 from nlc.training.newton import NEWTON_WEIGHTS, Newton
@@ -99,6 +99,23 @@ def finish(g: Objective, run: Run) -> Stop | Flaw:
             before, second = run.cost, exact.finish(g, run)
             if run.cost < before - 1e-4 * abs(before) or second is Stop.CONVERGED:
                 stop = second
+    if stop is Stop.CONVERGED and run.cost > 1e-6 * abs(g(0 * run.weights)) and drowned(g):
+        stop = Flaw.ROUNDING
     if cost - run.cost <= NEGLIGIBLE * min(1, abs(run.cost_history[0])):
         del run.weight_history[steps:], run.cost_history[steps:]
     return stop
+
+
+def drowned(g: Objective) -> bool:
+    """Whether a far point has crowded the rest so closely that rounding hides a feature of theirs.
+
+    A run cannot tell: while the far point pulls at all, it makes up for the feature that is lost.
+    """
+    near = periodogram.bulk(g.x)
+    spread, size = np.ptp(g.x[:, near], axis=1), np.abs(g.x[:, near]).max(axis=1)
+    if g.l2 or near.all() or not np.any((spread > 0) & (spread < 1e-4 * size)):
+        return False
+    fixed = [
+        f for t, f in zip(g.transforms, g.f, strict=True) if not t.tuned and len(f) <= WHITENED
+    ]
+    return any(whitening(np.vstack([np.ones(near.sum()), f[:, near]]).T)[1] for f in fixed)
