@@ -9,6 +9,7 @@ from nlc import widgets
 from nlc.datasets import load
 from nlc.features import Parameterized, Polynomial, Sinusoid, Squares
 from nlc.optimizers import GradientDescent
+from tests.browser.keys import retype
 
 pytestmark = pytest.mark.both_browsers
 EXPLORERS = [
@@ -138,7 +139,7 @@ def test_weights_show_as_printed_and_can_be_typed(show):
     boxes = page.get_by_role("spinbutton").all()
     assert [box.input_value() for box in boxes] == [f"{w:.2f}" for w in fit.weights.ravel()]
     for box, weight in zip(boxes, ["0.123", "-40", "1e-2"], strict=True):
-        box.fill(weight)
+        retype(box, weight)
     cost = nlc.costs.softmax(fit.scores(weights=[[0.123], [-40], [0.01]]), fit.y)
     assert f"Your softmax cost: {cost:.4f}" in page.get_by_role("status").inner_text()
 

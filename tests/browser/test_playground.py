@@ -6,6 +6,7 @@ import pytest
 
 from nlc import widgets
 from nlc.datasets import load
+from tests.browser.keys import retype
 from tests.notebooks import ROOT
 
 pytestmark = pytest.mark.both_browsers
@@ -100,7 +101,7 @@ def test_every_setting_changes_the_fit_and_the_address(show, visit):
         )
     for label, value in [("Waves", "2.5"), ("Angle", "100")]:
         changes.append(lambda n=label, v=value: page.get_by_role("slider", name=n).fill(v))
-    changes.append(lambda: (page.get_by_label("Seed").fill("5"), page.keyboard.press("Tab")))
+    changes.append(lambda: retype(page.get_by_label("Seed"), "5"))
     seen = []
     for change in changes:
         change()
@@ -157,8 +158,7 @@ def test_odd_input_leaves_an_address_that_reopens_the_same(show):
     for x in (100, 200):
         canvas.click(position={"x": x, "y": 100})
     assert page.get_by_text("The sheet is full").is_visible()
-    page.get_by_label("Seed").fill("3.0")
-    page.keyboard.press("Tab")
+    retype(page.get_by_label("Seed"), "3.0")
     cost = train(page, 1)
     assert "seed=3&" in address(page) and len(address(page).partition("points=")[2]) == 2000
     page.reload()

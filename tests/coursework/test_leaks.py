@@ -29,9 +29,10 @@ def test_the_pages_are_clean_and_a_planted_solution_is_found_in_every_form(tmp_p
     site = tmp_path / "site"
     app = Sphinx(book, book, site, tmp_path / "trees", "html", status=None, warning=warnings)
     app.build()
-    assert [
-        w for w in warnings.getvalue().splitlines() if "assignments" in w and "intro" not in w
-    ] == []
+    for warning in warnings.getvalue().splitlines():
+        if "assignments" in warning:  # only about links to lessons, which this small book lacks
+            (lesson,) = re.findall(r"(?:'\.\./|chapters/)(intro|\w+(?=\.ipynb))", warning)
+            assert any((ROOT / "chapters").glob(f"{lesson}.*"))
     assert (site / "chapters/assignments/hw2-practice.ipynb").exists()
     assert "the fusion rule" in (site / "chapters/assignments/hw2.html").read_text("utf-8")
     assert leaks_in_site(site) == []

@@ -61,7 +61,7 @@ class Book:
         return found
 
     def explorers(self, page: str) -> dict[str, str]:
-        """By names such as lift, and lift-2 for a lesson's second. A live box gives its own name."""
+        """By names such as lift, and lift-2 for a lesson's second. A live box has its own name."""
         found, seen = {}, Counter[str]()
         for cell, data in self.outputs(page):
             if kind := re.fullmatch(r"<nlc widget: (\w+)>", data.get("text/plain", "")):
