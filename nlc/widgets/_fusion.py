@@ -36,7 +36,7 @@ def fusion(fit: Fit, other: Fit | None = None, *, names: Sequence[str] | None = 
 
     def build(size: int) -> State:
         probe = min(size, 65)
-        along = [np.linspace(*ends, probe) - _shapes.origin(ends) for ends in scenes[0].limits]
+        along = [np.linspace(a, b, probe) - _shapes.origin([a, b]) for a, b in scenes[0].limits]
         return {
             "values": [[_shapes.number(value, digits(row)) for value in row] for row in along],
             "fits": [
