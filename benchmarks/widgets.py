@@ -48,6 +48,7 @@ def refit_time(panel):
 def rows():
     ellipse, stripes = fitted("ellipse", Squares(), normalize=False), fitted("stripes", Sinusoid())
     joint, ova = (fitted("layers", Polynomial(2), multiclass=way) for way in ("joint", "ova"))
+    large = nlc.fit(*rings(10**5), Polynomial(2))
     shown = {
         "training": widgets.training(joint),
         "by_hand": widgets.by_hand(ellipse),
@@ -56,11 +57,14 @@ def rows():
         "landscape": widgets.landscape(stripes),
         "fusion": widgets.fusion(ova, joint),
         "degree_and_penalty": widgets.degree_and_penalty(fitted("noisy_moons", None)),
+        "contributions": widgets.contributions(fitted("moons", Polynomial(3))),
+        "threshold": widgets.threshold(
+            large.probabilities(large.x)[1], large.y == large.classes[1]
+        ),
         "playground": widgets.playground(),
     }
-    large = nlc.fit(*rings(10**5), Polynomial(2))
     waits = {}
-    for name in [*shown][:-1]:
+    for name in [*shown][:-2]:  # the last two take no fit
         start = perf_counter()
         getattr(widgets, name)(large)._html()
         waits[name] = perf_counter() - start
