@@ -35,9 +35,12 @@ class Fit:
     features: Features
     """The transform, or a list with one per class."""
     weights: Weights
-    """The weights kept, for the normalized inputs: ``W`` of shape (B + 1, 1) or (B + 1, C), with
-    the biases in row 0; a pair ``(v, W)`` for a parameterized transform; or a list of those, one
-    per class, for distinct features and for One-versus-All with a parameterized transform."""
+    """The weights kept, for the normalized inputs.
+
+    They are ``W`` of shape (B + 1, 1) or (B + 1, C), with the biases in row 0; a pair ``(v, W)``
+    for a parameterized transform; or a list of those, one per class, for distinct features and
+    for One-versus-All with a parameterized transform.
+    """
     cost: float
     """The cost at ``weights``, penalty included. For One-versus-All, the mean over the C fits."""
     converged: bool

@@ -1,7 +1,10 @@
 """A Sphinx extension: each assignment, without solutions, as a page and a practice notebook."""
 
+import ast
+import html
 import io
 import re
+from contextlib import redirect_stdout
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -18,12 +21,15 @@ from nlc_course.grading.secret import PRACTICE
 PAGES = "chapters/assignments"
 NOTE = """```{{note}}
 This page is for reading. Work in the notebook that your instructor hands out, which holds your
-data and the checks. The pictures here are of the practice data. To study alone, download
+data and the checks. The outputs here are of the practice data. To study alone, download
 <a href="{name}-practice.ipynb" download>a practice copy</a>, and
 [install the course](../intro.md#three-ways-in).
 ```"""
-
-
+FOLDED = '<details class="derivation">\n<summary>Show the code</summary>\n\n{code}\n\n</details>'
+PRINTED = (  # as the lessons' outputs are, on one line so that Markdown leaves it alone
+    '<div class="cell_output"><div class="output stream"><div class="highlight">'
+    "<pre>{text}</pre></div></div></div>"
+)
 LESSONS = {
     "[Ee]xamples? ([1-6])": r"example_\1.ipynb",
     r"(?<=5\]\(\.\./example_5\.ipynb\) and )6": "example_6.ipynb",
@@ -43,30 +49,40 @@ def linked(text: str) -> str:
     return text
 
 
-def picture(assignment: master.Assignment, code: str, given: dict[str, Any]) -> bytes:
-    """What a cell that the student is given draws."""
-    imports = next(cell.source for cell in assignment.blank.cells if cell.cell_type == "code")
+def outputs(code: str, names: dict[str, Any], picture: Path) -> list[str]:
+    """What a cell that the student is given prints, ends with and draws, as Markdown."""
     plt.switch_backend("agg")
-    exec(f"{imports}\n{code.replace('plt.show()', '')}", {"given": SimpleNamespace(**given)})
-    plt.savefig(image := io.BytesIO(), format="png", bbox_inches="tight")
-    plt.close("all")
-    return image.getvalue()
+    *body, last = ast.parse(code.replace("plt.show()", "None")).body
+    shown = ast.unparse(last)
+    if isinstance(last, ast.Expr):
+        shown = f"if (_ := {shown}) is not None: print(getattr(_, 'to_string', _.__repr__)())"
+    with redirect_stdout(io.StringIO()) as printed:
+        exec("\n".join([*map(ast.unparse, body), shown]), names)
+    parts = []
+    if text := html.escape(printed.getvalue()):
+        parts.append(PRINTED.format(text=text.replace("\n", "&#10;")))
+    if plt.get_fignums():
+        plt.savefig(picture, bbox_inches="tight")
+        plt.close("all")
+        parts.append(
+            f"![What the code above draws, for the data of the practice copy]({picture.name})"
+        )
+    return parts
 
 
 def page(assignment: master.Assignment, given: dict[str, Any], folder: Path) -> str:
     """Plain Markdown, so that the build has nothing to execute."""
-    parts = []
+    parts: list[str] = []
+    names = {"given": SimpleNamespace(**given)}
     for cell in assignment.blank.cells:
         if master.tagged(cell, "data") or CHECK.fullmatch(cell.source):
             continue
         if cell.cell_type == "code":
-            parts.append(f"```python\n{cell.source.strip()}\n```")
-            if "plt.show()" in cell.source and "..." not in cell.source:
-                name = f"{assignment.name}-{len(parts)}.png"
-                (folder / name).write_bytes(picture(assignment, cell.source, given))
-                parts.append(
-                    f"![What the code above draws, for the data of the practice copy]({name})"
-                )
+            code = f"```python\n{cell.source.strip()}\n```"
+            folded = cell.metadata.get("jupyter", {}).get("source_hidden")
+            parts.append(FOLDED.format(code=code) if folded else code)
+            if "..." not in cell.source:
+                parts += outputs(cell.source, names, folder / f"{assignment.name}-{len(parts)}.png")
         elif not master.tagged(cell, master.ANSWER):
             parts.append(linked(cell.source))
     parts.insert(1, NOTE.format(name=assignment.name))

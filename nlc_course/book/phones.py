@@ -1,5 +1,9 @@
-"""A Sphinx extension: on a phone, printed tables and wide figures scroll, and so stay legible."""
+"""A Sphinx extension that keeps a narrow page legible.
 
+Printed tables and wide figures scroll, and no line breaks between a formula and its punctuation.
+"""
+
+import html
 import re
 from pathlib import Path
 from typing import Any
@@ -7,7 +11,10 @@ from typing import Any
 from PIL import Image
 
 PRINTED = re.compile(r'(<div class="output (?:stream|text_plain).*?<pre)(>.*?</pre>)', re.DOTALL)
-COLUMNS = re.compile(r"\S {2,}\S|\n +\S")
+COLUMNS = re.compile(r"\S {2,}\S")
+FITS = 40  # characters of printed text, on a phone
+SWIPE = '<span class="nlc-swipe">Swipe to see the whole {}.</span>'
+FORMULA = re.compile(r'\(?<span class="math[^"]*">[^<]*</span>[.,;:?)]*')
 FIGURE = re.compile(r'<img [^>]*src="[./]*_images/([^"]+\.png)"[^>]*>')
 WIDEST = 560  # pixels: a figure up to this wide is legible on a phone as a whole
 SCALE = 0.75  # of the others, at which labels of 10 points are 10 pixels high
@@ -15,8 +22,11 @@ SCALE = 0.75  # of the others, at which labels of 10 points are 10 pixels high
 
 def mark(app: Any, page: str, template: str, context: dict[str, Any], doctree: Any) -> None:
     def table(match: re.Match[str]) -> str:
-        marked = ' class="nlc-table" tabindex="0"' if COLUMNS.search(match[2]) else ""
-        return match[1] + marked + match[2]
+        text = html.unescape(re.sub("<.*?>", "", match[2][1:]))
+        if not COLUMNS.search(text):
+            return match[0]
+        hint = SWIPE.format("table") if max(map(len, text.splitlines())) > FITS else ""
+        return f'{match[1]} class="nlc-table" tabindex="0"{match[2]}{hint}'
 
     def figure(match: re.Match[str]) -> str:
         with Image.open(Path(app.srcdir, sources[match[1]])) as image:
@@ -24,12 +34,13 @@ def mark(app: Any, page: str, template: str, context: dict[str, Any], doctree: A
                 return match[0]
             return (
                 f'<span class="nlc-wide" tabindex="0" style="--width: {SCALE * image.width:.0f}px">'
-                f'{match[0]}</span><span class="nlc-swipe">Swipe to see the whole figure.</span>'
+                f"{match[0]}</span>{SWIPE.format('figure')}"
             )
 
     if "body" in context:
         sources = {name: source for source, name in app.builder.images.items()}
-        context["body"] = FIGURE.sub(figure, PRINTED.sub(table, context["body"]))
+        body = FIGURE.sub(figure, PRINTED.sub(table, context["body"]))
+        context["body"] = FORMULA.sub(r'<span class="nlc-unbroken">\g<0></span>', body)
 
 
 def setup(app: Any) -> dict[str, Any]:

@@ -12,6 +12,9 @@ AXE = ROOT / "node_modules/axe-core/axe.min.js"
 PIXELS = "w => [...w.querySelectorAll('canvas')].map(c => c.toDataURL()).join()"
 WIDTHS = "images => images.map(image => [image.width, image.naturalWidth])"
 WRAPPED = "all => all.map(pre => getComputedStyle(pre).whiteSpace).filter(way => way !== 'pre')"
+BROKEN = """() => [...document.querySelectorAll(".nlc-scores div > :last-child, .nlc-unbroken")]
+    .filter(e => e.offsetHeight > 1.6 * parseFloat(getComputedStyle(e).lineHeight))
+    .map(e => e.textContent)"""
 FAULTS = """async options => {
     const { violations } = await axe.run("article.bd-article", options);
     return violations
@@ -67,6 +70,7 @@ def test_page(name, site, visit, lacking):
     for shown, natural in article.locator("img").evaluate_all(WIDTHS):
         assert shown > 0.55 * natural  # labels of 10 points are then 8 pixels high, or more
     assert article.locator("pre.nlc-table").evaluate_all(WRAPPED) == []
+    assert page.evaluate(BROKEN) == []  # scores, and formulas with their punctuation
 
     # The panel waits for Run, and the playground has tests of its own.
     for widget in page.locator(".nlc-widget:not(:has(fieldset:disabled), .nlc-playground)").all():

@@ -72,3 +72,9 @@ def test_an_assignment_has_its_pictures_and_links_its_lessons(name, site, visit)
     article = visit(site / f"chapters/assignments/{name}.html").locator("article")
     assert article.locator("img").count() == article.inner_text().count("plt.show()") > 0
     assert article.locator("p", has_text="It builds on").locator("a").count() >= 2
+
+
+def test_the_project_shows_its_table_and_folds_its_machinery(site, visit):
+    text = visit(site / "chapters/assignments/hw4.html").locator("article").inner_text()
+    assert "of 4000 pumps are reported faulty" in text and "vibration  " in text
+    assert "def table_of" in text and "def count_weights" not in text
