@@ -24,6 +24,8 @@ addEventListener("DOMContentLoaded", () => {
   const playground = document.querySelector(".nlc-playground");
   if (!playground) return;
   document.querySelector("#pst-primary-sidebar").classList.add("pst-sidebar-hidden");
-  if (location.search && !location.hash)
-    addEventListener("load", () => playground.scrollIntoView());
+  if (!location.search || location.hash) return;
+  // The playground still grows as the sidebar leaves. The browser must not scroll to follow it.
+  document.documentElement.style.overflowAnchor = "none";
+  addEventListener("load", () => playground.scrollIntoView({ behavior: "instant" }));
 });
