@@ -98,3 +98,4 @@ def test_page(name, site, visit, lacking):
     for theme, rules in [("light", {}), ("dark", colours)]:
         page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
         assert page.evaluate(FAULTS, options | rules) == [], theme
+        assert article.locator(".output:empty:visible").count() == 0, theme
