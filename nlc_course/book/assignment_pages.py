@@ -49,15 +49,27 @@ def linked(text: str) -> str:
     return text
 
 
+def run(code: str, names: dict[str, Any]) -> None:
+    """Run a cell, and print the value that it ends with. A table keeps all its columns."""
+    cell = ast.parse(code)
+    last = cell.body[-1] if cell.body else None
+    if isinstance(last, ast.Expr):
+        cell.body.pop()
+    exec(compile(cell, "<cell>", "exec"), names)
+    if isinstance(last, ast.Expr) and (value := eval(ast.unparse(last), names)) is not None:
+        print(value.to_string() if hasattr(value, "to_string") else repr(value))
+
+
 def outputs(code: str, names: dict[str, Any], picture: Path) -> list[str]:
     """What a cell that the student is given prints, ends with and draws, as Markdown."""
     plt.switch_backend("agg")
-    *body, last = ast.parse(code.replace("plt.show()", "None")).body
-    shown = ast.unparse(last)
-    if isinstance(last, ast.Expr):
-        shown = f"if (_ := {shown}) is not None: print(getattr(_, 'to_string', _.__repr__)())"
-    with redirect_stdout(io.StringIO()) as printed:
-        exec("\n".join([*map(ast.unparse, body), shown]), names)
+    try:
+        with redirect_stdout(io.StringIO()) as printed:
+            run(code.replace("plt.show()", "None"), names)
+    except (NameError, SyntaxError):  # it needs the student's answers, or has a magic
+        if "plt.show()" in code:
+            raise
+        return []
     parts = []
     if text := html.escape(printed.getvalue()):
         parts.append(PRINTED.format(text=text.replace("\n", "&#10;")))
