@@ -99,7 +99,7 @@ def finish(g: Objective, run: Run) -> Stop | Flaw:
             before, second = run.cost, exact.finish(g, run)
             if run.cost < before - 1e-4 * abs(before) or second is Stop.CONVERGED:
                 stop = second
-    if stop is Stop.CONVERGED and run.cost > 1e-6 * abs(g(0 * run.weights)) and drowned(g):
+    if stop is Stop.CONVERGED and drowned(g) and run.cost > 1e-6 * abs(g(0 * run.weights)):
         stop = Flaw.ROUNDING
     if cost - run.cost <= NEGLIGIBLE * min(1, abs(run.cost_history[0])):
         del run.weight_history[steps:], run.cost_history[steps:]
@@ -111,9 +111,10 @@ def drowned(g: Objective) -> bool:
 
     A run cannot tell: while the far point pulls at all, it makes up for the feature that is lost.
     """
-    near = periodogram.bulk(g.x)
+    if g.l2 or (near := periodogram.bulk(g.x)).all():
+        return False
     spread, size = np.ptp(g.x[:, near], axis=1), np.abs(g.x[:, near]).max(axis=1)
-    if g.l2 or near.all() or not np.any((spread > 0) & (spread < 1e-4 * size)):
+    if not np.any((spread > 0) & (spread < 1e-4 * size)):
         return False
     fixed = [
         f for t, f in zip(g.transforms, g.f, strict=True) if not t.tuned and len(f) <= WHITENED
