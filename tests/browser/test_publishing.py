@@ -53,7 +53,8 @@ def test_the_site_has_the_licences_of_what_it_carries(site):
     titles = re.findall(r"={79}\n(.*)\n={79}", (site / "licences.txt").read_text("utf-8"))
     wheels = re.findall(r"^(\w+)==", (payload.HERE / "wheels.txt").read_text(), re.MULTILINE)
     others = ["MathJax", "Pyodide", "Python", "Font-Awesome", "@codemirror/view", "@lezer/python"]
-    for name in [*wheels, *others, *licences.PACKAGES]:
+    in_pyodide = ["hiwire", "HACL", "MiniLZ4", "stackframe", "Emscripten", "Zstandard"]
+    for name in [*wheels, *others, *in_pyodide, *licences.PACKAGES]:
         assert any(title.startswith(name) for title in titles), name
 
 
