@@ -45,8 +45,8 @@ def rows():
             for name, code in FITS.items():
                 assert "wrong" in box.run(IMPORTS + code)
                 times[name] = median(box.root.evaluate(TIMED) for _ in range(9))
-    text = f"{sum(sizes[name] for name in early) / 1e6:.1f} MB"
-    yield "loaded before Run", text, "the editor alone", early == ["boxes.js"]
+    text = f"{sum(sizes[name] for name in early) / 1e3:.0f} kB"
+    yield "loaded by a reader who only reads", text, "no editor, no Python", early == ["boxes.js"]
     yield "from the first Run to its picture", f"{median(waits):.1f} s", "8 s", median(waits) <= 8
     for name, time in times.items():
         yield f"refit and redraw, {name}", f"{time:.0f} ms", "200 ms", time <= 200

@@ -8,7 +8,7 @@ PATIENCE = 120_000
 class Box:
     def __init__(self, page, name):
         self.page, self.root = page, page.locator(f"[data-box='{name}']")
-        self.editor = self.root.locator(".cm-content")
+        self.editor = self.root.locator(".nlc-editor [role=textbox]")
         self.output = self.root.locator(".nlc-output")
         self.status = self.root.locator(".nlc-bar [role=status]")
 
@@ -21,7 +21,10 @@ class Box:
         self.page.keyboard.insert_text(code)
 
     def code(self):
-        return "\n".join(self.editor.locator(".cm-line").all_text_contents())
+        self.editor.focus()
+        lines = self.editor.locator(".cm-line")
+        lines.first.wait_for()
+        return "\n".join(lines.all_text_contents())
 
     def wait(self):
         expect(self.root).to_have_attribute("aria-busy", "false", timeout=PATIENCE)

@@ -121,6 +121,7 @@ def test_the_editor_indents_and_lets_the_keyboard_go(box):
     keys.press("Tab")
     expect(run).to_be_focused()
     box.write("def f(x):")
+    assert box.code() == "def f(x):"
     keys.press("Enter")
     keys.type("return x")
     keys.press("Tab")

@@ -79,7 +79,7 @@ def course(root: Path) -> dict[str, bytes]:
 
 
 def write(root: Path, wheels: Path, folder: Path) -> None:
-    """The editor, in boxes.js, and Python, in the numbered parts."""
+    """The scripts of the boxes, and Python in numbered parts."""
     pyodide = root / "node_modules/pyodide"
     libraries = {
         name: data
@@ -108,4 +108,4 @@ def write(root: Path, wheels: Path, folder: Path) -> None:
         text = b64encode(packed[n * size : (n + 1) * size]).decode()
         (folder / f"python-{version}-{n}.js").write_text(f'nlcPart({n}, "{text}");\n', "ascii")
     names = json.dumps([f"python-{version}-{n}.js" for n in range(PARTS)])
-    run("node", HERE / "js/bundle.mjs", folder / "boxes.js", names, cwd=root)
+    run("node", HERE / "js/bundle.mjs", folder, names, cwd=root)

@@ -1,8 +1,7 @@
 // Turn each .nlc-live cell of the page into an editor with its buttons.
 import { element } from "../../../../nlc/widgets/js/dom.js";
-import { editor } from "./editor.js";
-import { Output } from "./output.js";
-import { ask, stop } from "./python.js";
+import { field } from "./field.js";
+import { ask, life, stop } from "./python.js";
 import { keep, recall } from "./store.js";
 
 const HELP = "Shift+Enter runs. Escape, then Tab, leaves the editor.";
@@ -18,7 +17,8 @@ function enliven(root, number) {
   };
   const [place, bar] = [element("div"), element("div", { class: "nlc-bar" })];
   const results = element("div", { class: "nlc-output tex2jax_ignore mathjax_ignore" });
-  const output = new Output(results, (changes) => send({ changes }));
+  /** @type {import("./output.js").Output | undefined} its code comes with Python */
+  let output;
   const built = root.querySelector(".cell_output"); // of the code as it was written
 
   /** @param {object} request */
@@ -39,6 +39,11 @@ function enliven(root, number) {
   /** @param {import("./python.js").Message} [message] */
   function receive(message) {
     built?.remove();
+    output ??= new nlcOutput.Output(
+      results,
+      (changes) => send({ changes }),
+      () => life.signal,
+    );
     if (message) output.show(message);
     else output.clear();
   }
@@ -46,8 +51,9 @@ function enliven(root, number) {
   /** @param {string} [check] */
   function run(check) {
     if (waiting) return;
-    output.stale = true;
-    send({ code: text.get(), check, upload: output.upload });
+    if (output) output.stale = true;
+    text.wake(); // for the line numbers that an error gives
+    send({ code: text.get(), check, upload: output?.upload ?? {} });
   }
 
   /** @param {import("./store.js").Entry} fresh */
@@ -79,6 +85,7 @@ function enliven(root, number) {
     const before = text.get();
     if (before === code) return;
     text.set(code);
+    text.wake();
     save({ code: entry.code, beforeReset: before === original ? undefined : before });
   }
 
@@ -99,7 +106,8 @@ function enliven(root, number) {
     "aria-label": `Python code, box ${number + 1}`,
     "aria-describedby": help.id,
   };
-  const text = editor(place, entry.code ?? original, attributes, {
+  const coloured = root.querySelector(".cell_input pre");
+  const text = field(place, entry.code ?? original, coloured, attributes, {
     run: () => run(check),
     changed: (code) => save({ ...entry, code: code === original ? undefined : code }),
   });
@@ -113,7 +121,9 @@ function enliven(root, number) {
     run();
   });
   refresh();
-  if (entry.code !== undefined) say("This is your edited code. Press Run to see its result.");
+  if (entry.code === undefined) return;
+  text.wake();
+  say("This is your edited code. Press Run to see its result.");
 }
 
 const boxes = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".nlc-live"));

@@ -1,25 +1,32 @@
-// node bundle.mjs OUTPUT PARTS: the live boxes as one classic script, which a file may load.
+// node bundle.mjs FOLDER PARTS: the live boxes as classic scripts, which a file may load.
+// A page loads boxes.js alone. The others have their checksums in their names, so none goes stale.
 import { readFileSync } from "node:fs";
+import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
 
-const [outfile, parts] = process.argv.slice(2);
+const [outdir, parts] = process.argv.slice(2);
 const near = (name) => fileURLToPath(new URL(name, import.meta.url));
 const text = (...names) =>
   JSON.stringify(names.map((name) => readFileSync(near(name), "utf8")).join(""));
-buildSync({
-  entryPoints: [near("box.js")],
-  outfile,
-  bundle: true,
-  minify: true,
-  target: "es2022",
+
+/** The name of the script that is built, as a literal. */
+function bundle(entry, options) {
+  const { metafile } = buildSync({
+    ...{ entryPoints: [near(entry)], outdir, entryNames: "[name]-[hash]", metafile: true },
+    ...{ bundle: true, minify: true, target: "es2022", ...options },
+  });
+  return JSON.stringify(basename(Object.keys(metafile.outputs)[0]));
+}
+
+const styles = ["widget.css", "playground/playground.css"];
+const STYLE = text(...styles.map((name) => `../../../../nlc/widgets/js/${name}`));
+bundle("box.js", {
+  entryNames: "boxes",
   define: {
+    EDITOR: bundle("editor.js", { globalName: "nlcEditor" }),
+    OUTPUT: bundle("output.js", { globalName: "nlcOutput", define: { STYLE } }),
     PARTS: parts,
     WORKER: text("worker.js"),
-    STYLE: text(
-      ...["widget.css", "playground/playground.css"].map(
-        (name) => `../../../../nlc/widgets/js/${name}`,
-      ),
-    ),
   },
 });

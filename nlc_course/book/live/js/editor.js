@@ -5,24 +5,26 @@ import * as language from "@codemirror/language";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 
+/** @typedef {{run: () => void, changed: (code: string) => void}} Listeners */
+
 /**
- * @param {HTMLElement} parent @param {string} code @param {Record<string, string>} attributes
- * @param {{run: () => void, changed: (code: string) => void}} on
+ * @param {HTMLElement} plain what the editor replaces
+ * @param {string} code @param {Record<string, string>} attributes @param {Listeners} on
+ * @param {{anchor: number, head: number, editing: boolean}} [focus] if the reader is in `plain`
  */
-export function editor(parent, code, attributes, on) {
+export function editor(plain, code, attributes, on, focus) {
   const run = () => {
     on.run();
     return true;
   };
   // Tab indents only once the reader is editing, so that one who is passing through is not held.
   // After that, Escape and then Tab leaves.
-  let editing = false;
+  let editing = Boolean(focus?.editing);
   const edit = () => {
     editing = true;
   };
   const { run: indent, shift: outdent } = indentWithTab;
   const view = new EditorView({
-    parent,
     doc: code,
     extensions: [
       pythonLanguage,
@@ -58,8 +60,13 @@ export function editor(parent, code, attributes, on) {
       }),
     ],
   });
-  // The book turns its pages with the arrow keys, and opens its search with others.
-  view.dom.addEventListener("keydown", (event) => event.stopPropagation());
+  plain.after(view.dom);
+  if (focus) {
+    const [anchor, head] = [focus.anchor, focus.head].map((at) => Math.min(at, code.length));
+    view.dispatch({ selection: { anchor, head } });
+    view.focus(); // before the other goes, so that a phone keeps its keyboard up
+  }
+  plain.remove();
   return {
     get: () => view.state.doc.toString(),
     set: (/** @type {string} */ insert) =>

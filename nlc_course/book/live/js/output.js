@@ -13,7 +13,6 @@ import * as threshold from "../../../../nlc/widgets/js/explorers/threshold.js";
 import * as training from "../../../../nlc/widgets/js/explorers/training.js";
 import { renderer } from "../../../../nlc/widgets/js/mount.js";
 import * as playground from "../../../../nlc/widgets/js/playground/playground.js";
-import { life } from "./python.js";
 
 /** @type {Record<string, {build: import("../../../../nlc/widgets/js/mount.js").Build}>} */
 const WIDGETS = {
@@ -22,10 +21,14 @@ const WIDGETS = {
 };
 
 export class Output {
-  /** @param {HTMLElement} root @param {(changes: object) => void} change asks Python to refit */
-  constructor(root, change) {
+  /**
+   * @param {HTMLElement} root @param {(changes: object) => void} change asks Python to refit
+   * @param {() => AbortSignal} life aborts when the present Python ends
+   */
+  constructor(root, change, life) {
     this.root = root;
     this.change = change;
+    this.life = life;
     this.stale = true;
     /** @type {Record<string, unknown>} the last panel's file and settings */
     this.upload = {};
@@ -86,7 +89,7 @@ export class Output {
     };
     const el = element("div");
     this.root.append(element("style", {}, STYLE), el);
-    const { signal } = life;
+    const signal = this.life();
     const remove = renderer(WIDGETS[name].build)({ model, el });
     const orphan = () => {
       model.isStatic = true; // its Python has gone

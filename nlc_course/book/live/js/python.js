@@ -1,6 +1,5 @@
 // The page's one Python. It is loaded when it is first asked for, and serves one request at a time.
-
-const FOLDER = /** @type {HTMLScriptElement} */ (document.currentScript).src;
+import { load } from "./load.js";
 
 /** @typedef {{kind: string, text: string, entry: string, traits: Record<string, any>}} Message */
 /** @typedef {(message: Message) => void} Listener */
@@ -23,16 +22,7 @@ Object.assign(window, {
 function download(say) {
   const progress = () => say(`Loading Python: ${parts.filter(Boolean).length} of ${PARTS.length}…`);
   progress();
-  const load = (/** @type {string} */ name) =>
-    new Promise((resolve, reject) => {
-      const script = document.createElement("script");
-      script.src = new URL(name, FOLDER).href;
-      script.onload = () => resolve(progress());
-      script.onerror = () =>
-        reject(new Error("Python could not be loaded. Check your connection, or reload the page."));
-      document.head.append(script);
-    });
-  return Promise.all(PARTS.filter((_, n) => !parts[n]).map(load));
+  return Promise.all([OUTPUT, ...PARTS].map((name) => load(name).then(progress)));
 }
 
 /** @param {Worker} to @param {object} request @param {Listener} listen @returns {Promise<void>} */
