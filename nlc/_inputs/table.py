@@ -2,22 +2,12 @@
 
 import re
 import warnings
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
-from nlc._inputs.cells import EITHER, NUMBER, decimal_mark, grid, numbers
-from nlc._inputs.layout import (
-    GAP,
-    TOP,
-    Column,
-    Table,
-    below_header,
-    counts_rows,
-    is_number,
-    trimmed,
-)
+from nlc._inputs.cells import EITHER, NUMBER, decimal_mark, grid, numbers, separator_of
+from nlc._inputs.layout import GAP, TOP, Column, Table, counts_rows, is_number
 from nlc.features import Array
 
 LESSON = 'For text columns and gaps, see the lesson "A messy table".'
@@ -32,9 +22,8 @@ def read(
     header: bool | None,
 ) -> tuple[Array, Array, list[str], str]:
     """x, y, the inputs' names and the label's name."""
-    cells, separator = grid(text)
-    table = trimmed(cells, turned)
-    table = below_header(table, header, label, [label, *(inputs or [])])
+    separator = separator_of(text)
+    table = Table(grid(text, separator), turned, header, label, *inputs or [])
     target = table.find(label)
     chosen = [*map(table.find, inputs)] if inputs is not None else default_inputs(table, target)
     if not chosen or target in chosen:
@@ -43,24 +32,20 @@ def read(
     mark = decimal or decimal_mark(table.cells[:, chosen], separator)
     x = np.array([numbers(table.cells[:, n], mark, told=bool(decimal)) for n in chosen])
     if np.isnan(x).any():
-        raise ValueError(unreadable(table, chosen, np.isnan(x)))
+        raise ValueError(f"{unreadable(table, chosen, np.isnan(x))}\n{LESSON}")
     y = labels(table, target, mark)
-    return x, y, [table.name(n) for n in chosen], table.name(target) if table.header else "y"
+    return x, y, [table.names[n] for n in chosen], table.names[target] if table.headed else "y"
 
 
 def default_inputs(table: Table, target: int) -> list[int]:
     """All columns but the label's and the one in which pandas and R number the rows."""
-    chosen = [n for n in range(len(table.columns)) if n != target]
-    numbered = table.header and table.header[0] in ("", "Unnamed: 0") and target
-    if numbered and not any(re.fullmatch(r"-?\d*[.,]\d+", cell) for cell in table.cells[:TOP, 0]):
-        chosen.remove(0)
-    for n in chosen if len(chosen) > 1 and len(table.rows) > 4 else []:
-        if counts_rows(table.cells[:, n]):
-            warnings.warn(
-                f"The input {table.name(n)!r} counts the rows. If it is a serial number, leave it "
-                "out with inputs=[...]. If it is a real input, name it there.",
-                stacklevel=4,
-            )
+    unnamed = table.headed and table.header[0] in ("", "Unnamed: 0")
+    numbered = unnamed and not any(re.fullmatch(r"-?\d*[.,]\d+", c) for c in table.cells[:TOP, 0])
+    chosen = [n for n in range(numbered, len(table.names)) if n != target]
+    for n in chosen:
+        if len(chosen) > 1 and len(table.rows) > 4 and counts_rows(table.cells[:, n]):
+            advice = "Choose with inputs=[...]: a serial number is not an input."
+            warnings.warn(f"The input {table.names[n]!r} counts the rows. {advice}", stacklevel=4)
     return chosen
 
 
@@ -69,56 +54,51 @@ def unreadable(table: Table, chosen: list[int], bad: Array) -> str:
     for k, n in enumerate(chosen):
         if bad[k].all() and not is_number(table.cells[:TOP, n]).any():
             return (
-                f"The column {table.name(n)!r} does not hold numbers: {table.where(0, n)} is "
+                f"The column {table.names[n]!r} does not hold numbers: {table.where(0, n)} is "
                 f"{table.cells[0, n][:40]!r}. Name the columns to use with inputs=[...], and the "
-                f"label with label=...\n{LESSON}"
+                "label with label=..."
             )
     lines = [f"{bad.sum()} cell{'s' if bad.sum() > 1 else ''} cannot be read:"]
     for p, k in np.argwhere(bad.T)[:5]:
         cell = table.cells[p, chosen[k]]
         problem = f"{cell[:40]!r} is not a number" if cell else "the cell is empty"
-        if re.fullmatch(r"[-+−]?\d*[.,]\d+", cell):
-            problem = f"{cell!r} has another decimal mark than the rest"
         if EITHER.fullmatch(cell):
             problem = f'{cell!r} can be read two ways; pass decimal="," or decimal="."'
+        elif re.fullmatch(r"[-+−]?\d*[.,]\d+", cell):
+            problem = f"{cell!r} has another decimal mark than the rest"
         lines.append(f"  {table.where(p, chosen[k])}: {problem}")
-    lines.append(
-        "Correct the cells, delete those points, or leave the input out with inputs=[...]."
-    )
-    if bad[:, 0].any() and not table.header:
+    lines.append("Correct the cells, delete those points, or choose others with inputs=[...].")
+    if bad[:, 0].any() and not table.headed:
         lines.append("If the first of them is in a header, pass header=True.")
-    return "\n".join([*lines, LESSON])
+    return "\n".join(lines)
 
 
-def labels(table: Table, n: int, mark: str | None) -> Array:
+def labels(table: Table, n: int, mark: str) -> Array:
     """The labels as numbers if they all are, and otherwise as they are written."""
-    column = table.cells[:, n]
-    counts = Counter(column)
-    words = [label for label in counts if not NUMBER.fullmatch(label)]
-    gaps = [label for label in words if not label or GAP.fullmatch(label)]
+    column = table.cells[:, n].tolist()
+    names = sorted(set(column))
+    words = [name for name in names if not NUMBER.fullmatch(name)]
+    gaps = [word for word in words if GAP.fullmatch(word)]
 
-    def place(label: str) -> str:
-        return f"The label in {table.where([*column].index(label), n)} is"
+    def said(name: str) -> str:
+        place = table.where(column.index(name), n)
+        return f"The label in {place} is {repr(name) if name else 'empty'}"
 
-    if "" in gaps or 0 < len(gaps) == len(words) < len(counts):
-        what = repr(min(gaps)) if min(gaps) else "empty"
-        raise ValueError(f"{place(min(gaps))} {what}. Label that point or delete it.")
-    if not words and not any(re.match(r"0\d", label) for label in counts):  # 007 is a name
-        for decimal in (mark, ","):
-            values = numbers(np.array([*counts]), decimal, told=False)
+    if "" in gaps or 0 < len(gaps) == len(words) < len(names):
+        raise ValueError(f"{said(gaps[0])}. Label that point or delete it.")
+    if not words and not any(re.match(r"0\d", name) for name in names):  # 007 is a name
+        for values in (numbers(np.array(names), decimal) for decimal in (mark, ",")):
             fractions = values[values % 1 != 0]  # 1 and 1.0 are one label; 3.1 and 3.10 are two
             if np.all(np.abs(values) < 2**53) and len({*fractions}) == len(fractions):
-                value = dict(
-                    zip(counts, values if len(fractions) else map(int, values), strict=True)
-                )
-                return np.array([value[label] for label in column])
+                y = values[np.searchsorted(names, column)]
+                return y if len(fractions) else y.astype(int)
 
-    strays = words if sum(counts[word] for word in words) < len(column) / 5 else gaps
-    doubts = [f"{place(s)} {s!r}, which may be a gap or a slip" for s in strays if s != "None"]
+    strays = words if np.isin(column, words).mean() < 0.2 else gaps
+    doubts = [f"{said(s)}, which may be a gap or a slip" for s in strays[:3] if s != "None"]
     spellings: dict[str, str] = {}
-    for label in sorted(counts):
-        if (twin := spellings.setdefault(label.casefold(), label)) != label:
-            doubts.append(f"The labels {twin!r} and {label!r} differ only in case")
+    for name in names:
+        if (twin := spellings.setdefault(name.casefold(), name)) != name:
+            doubts.append(f"The labels {twin!r} and {name!r} differ only in case")
     for doubt in doubts[:3]:
         warnings.warn(f"{doubt}. Each spelling is read as a class of its own.", stacklevel=4)
-    return column.astype(str)
+    return np.array(column)

@@ -33,17 +33,16 @@ class Upload:
         from nlc._inputs import cells, layout, table
 
         header = {"": None, "header": True, "point": False}[chosen["header"]]
-        grid, _ = cells.grid(cells.text_of(io.BytesIO(self.content)))
+        text = cells.text_of(io.BytesIO(self.content))
+        grid = cells.grid(text, cells.separator_of(text))
         label = int(chosen["label"] or -1)
-        found = layout.trimmed(grid, chosen["points"] == "columns")
-        found = layout.below_header(found, header, label, [])
+        found = layout.Table(grid, chosen["points"] == "columns", header, label)
         label = found.find(label)
         numeric = layout.is_number(found.cells[: layout.TOP]).mean(axis=0) > 0.5
         usual = [] if chosen["inputs"] else table.default_inputs(found, label)
         inputs = [n for n in self.ticked(chosen, [n for n in usual if numeric[n]]) if n != label]
-        names = [found.name(n) for n in range(len(numeric))]
-        result |= {"columns": names, "label": label, "inputs": inputs}
-        options: State = {"decimal": chosen["decimal"] or None, "header": found.header is not None}
+        result |= {"columns": found.names, "label": label, "inputs": inputs}
+        options: State = {"decimal": chosen["decimal"] or None, "header": found.headed}
         return datasets.read_csv(
             io.BytesIO(self.content), label, inputs, chosen["points"], **options
         )
