@@ -109,7 +109,7 @@ def read_csv(
         inputs: The input columns, likewise. By default all the others.
         points: ``"rows"``, or ``"columns"`` for a file with a point per column and the labels in
             its last row, as the textbook's files are.
-        decimal: ``"."`` or ``","``. Needed only where the file leaves 1,234 open.
+        decimal: ``"."`` or ``","``. Needed only where 1,234 could be read either way.
         encoding: Needed only for a file that is not UTF-8, UTF-16 or Windows-1252.
         header: Whether the first row below any title names the columns. Needed only where that
             row could also be a point, as 2019,2020,2021 could.
