@@ -32,7 +32,7 @@ class Stop(Enum):
 
     CONVERGED = "reached a minimum"
     UNFINISHED = "reached no minimum"
-    ROSE = "ended above its starting value"
+    ROSE = "was above its starting value late in the run"
     NOT_FINITE = "became NaN or infinite"
 
 
@@ -116,7 +116,7 @@ class GradientDescent:
             return ""
         return (
             f"Gradient descent diverged: the cost {stop.value}. The best finite weights are kept. "
-            f"Try a smaller step size than alpha={self.alpha:g}, and normalized inputs."
+            f"Try a smaller step size than alpha={self.alpha:g}, and normalize any raw inputs."
         )
 
 

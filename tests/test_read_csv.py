@@ -181,9 +181,10 @@ def test_labels(written, labels):
     assert read("x,y\n1,{}\n2,{}\n".format(*written)).y.tolist() == labels
 
 
-def test_labels_that_differ_in_case_are_flagged():
-    with pytest.warns(UserWarning, match="'Yes' and 'yes'"):
-        read("x,y\n1,yes\n2,Yes\n3,no\n")
+@pytest.mark.parametrize(("one", "twin"), [("Yes", "yes"), ("e\u0301", "é"), ("A", "\uff21")])
+def test_labels_that_look_alike_are_flagged(one, twin):
+    with pytest.warns(UserWarning, match=f"'{one}' and '{twin}'"):
+        read(f"x,y\n1,{twin}\n2,{one}\n3,no\n")
 
 
 @pytest.mark.parametrize("name", ["threshold", "layers"])

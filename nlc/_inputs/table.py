@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Sequence
+from unicodedata import normalize
 
 import numpy as np
 
@@ -97,8 +98,8 @@ def labels(table: Table, n: int, mark: str) -> Array:
     doubts = [f"{said(s)}, which may be a gap or a slip" for s in strays[:3] if s != "None"]
     spellings: dict[str, str] = {}
     for name in names:
-        if (twin := spellings.setdefault(name.casefold(), name)) != name:
-            doubts.append(f"The labels {twin!r} and {name!r} differ only in case")
+        if (twin := spellings.setdefault(normalize("NFKC", name).casefold(), name)) != name:
+            doubts.append(f"The labels {twin!r} and {name!r} differ only in case or in form")
     for doubt in doubts[:3]:
         warnings.warn(f"{doubt}. Each spelling is read as a class of its own.", stacklevel=4)
     return np.array(column)
