@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from mpl_toolkits.mplot3d.art3d import Poly3DCollection
 
 from nlc._inputs import arrays
-from nlc._scene import Scene, layered, leads
+from nlc._scene import REST, Scene, layered, leads
 from nlc.features import Array
 from nlc.model import decide
 from nlc.plots._style import axes, legend, look, plain, tint
@@ -134,7 +134,10 @@ def surface(scene: Scene, ax: Any) -> None:
     """tanh(model), shading from the first class's colour to the second's."""
     grid = scene.grid(90)
     low, high = (tint(style, 0.5) for style in scene.styles[:2])
-    shades = LinearSegmentedColormap.from_list("step", [low, (0.93, 0.93, 0.93), high])
+    colours = [low, (0.93, 0.93, 0.93), high]
+    if scene.styles[0] == REST:  # its grey would hide the grey points, and a low hill
+        colours = [tint(scene.styles[1], strength) for strength in (0.12, 0.6, 0.7)]
+    shades = LinearSegmentedColormap.from_list("step", colours)
     height = np.tanh(scene.scores_on(grid)[0])
     style = {"cmap": shades, "vmin": -1, "vmax": 1, "linewidth": 0, "alpha": 0.75}
     ax.plot_surface(*grid, height, rcount=90, ccount=90, zorder=3, rasterized=True, **style)

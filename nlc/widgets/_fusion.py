@@ -43,10 +43,10 @@ def fusion(fit: Fit, other: Fit | None = None, *, names: Sequence[str] | None = 
                 {
                     "title": title[0].upper() + title[1:],
                     "scene": _shapes.backdrop(scene),
-                    "frame": _shapes.frame(scene, size),
+                    "frame": _shapes.frame(scene, size, each.predict() != each.y),
                     "scores": [_shapes.floats(row) for row in scene.scores_on(scene.grid(probe))],
                 }
-                for title, scene in zip(titles, scenes, strict=True)
+                for title, scene, each in zip(titles, scenes, fits, strict=True)
             ],
         }
 

@@ -72,8 +72,8 @@ def test_weights_by_hand_cost_what_python_says(cost, show):
     w = np.array([[2.0], [-1], [-2]])
     value = getattr(nlc.costs, cost)(fit.scores(weights=w), fit.y) + 0.05
     status = page.get_by_role("status").inner_text()
-    assert f"{value:.4f}, {np.sum(fit.predict(weights=w) != fit.y)} wrong" in status
-    assert f"optimizer's: {fit.cost:.4f}, {fit.errors()} wrong" in status
+    assert f"{value:.4f}, with {np.sum(fit.predict(weights=w) != fit.y)} wrong" in status
+    assert f"optimizer's: {fit.cost:.4f}, with {fit.errors()} wrong" in status
 
 
 def test_fusion_follows_a_finger(show, touch):
@@ -102,10 +102,16 @@ def test_descent_reaches_the_stripes_only_from_nearby(show):
     for slider, v in zip(page.get_by_role("slider").all(), fit.weights[0][1:], strict=True):
         slider.fill(str(np.argmin(np.abs(steps - v)) + 3))
     assert f" {fit.errors()} of 240 wrong" in page.get_by_role("status").inner_text()
+    assert "The cost falls from" in page.get_by_role("status").inner_text()
+    up, across = divmod(int(next(iter(explorer._state["ends"]))), len(steps))
+    for slider, n in zip(page.get_by_role("slider").all(), (across, up), strict=True):
+        slider.fill(str(n))
+    assert "The cost stays at" in page.get_by_role("status").inner_text()
 
 
 def test_dragging_turns_the_surface_and_the_theme_recolours_it(show):
     page = show(widgets.surface(fitted("ellipse", Squares())))
+    assert page.get_by_label("Turn").get_attribute("aria-valuetext") == "−25°"
     canvas = page.locator("canvas")
     canvas.drag_to(
         canvas, source_position={"x": 200, "y": 200}, target_position={"x": 400, "y": 200}
@@ -144,6 +150,51 @@ def test_weights_show_as_printed_and_can_be_typed(show):
     assert f"Your softmax cost: {cost:.4f}" in page.get_by_role("status").inner_text()
 
 
+def test_a_decimal_comma_is_a_point_and_huge_weights_are_refused(show):
+    page = show(widgets.by_hand(fitted("interval")))
+    first, second = page.get_by_role("spinbutton").all()
+    retype(first, "1,5")
+    assert first.input_value() == "1.50"
+    retype(first, "1e300")
+    retype(second, "-1e300")
+    assert abs(float(second.input_value())) < 1e9
+    assert "NaN" not in page.get_by_role("status").inner_text()
+
+
+def test_weights_by_hand_fit_a_laptop_and_only_a_plane_has_a_boundary_that_turns(show):
+    fits = fitted("interval"), fitted("moons", Polynomial(3))
+    page = show(*map(widgets.by_hand, fits), viewport={"width": 1280, "height": 720})
+    for widget, fit in zip(page.locator(".nlc-widget").all(), fits, strict=True):
+        assert widget.bounding_box()["height"] < 720
+        assert ("turn or bend" in widget.inner_text()) == (len(fit.x) == 2)
+
+
+def test_a_short_wild_descent_shows_every_step_and_its_whole_curve(show):
+    data = load("interval")
+    fit = nlc.fit(100 * data.x, data.y, normalize=False, optimizer=GradientDescent(1, 25))
+    assert fit.cost_history.max() > 100 * fit.cost_history[0]
+    explorer = widgets.training(fit)
+    frames = explorer._state["frames"]
+    assert [frame["step"] for frame in frames] == list(range(26))
+    heights = np.array([frame["mark"][1] for frame in frames])
+    assert np.allclose(heights / heights.max(), fit.cost_history / max(fit.cost_history), atol=0.01)
+    curve = show(explorer, viewport={"width": 390, "height": 700}).locator("canvas").last
+    edge = "c => c.getContext('2d').getImageData(c.width - 1, 0, 1, c.height - 33).data"
+    assert curve.evaluate(f"c => Math.max(...({edge})(c))") < 128  # the last ring is not cut
+
+
+def test_lift_follows_a_fast_wave_and_names_the_marks_on_a_line(show):
+    x = numpy.random.default_rng(0).uniform([-6, -2], [6, 2], (150, 2)).T
+    y = x[1] > np.sin(10 * x[0])
+    fit = nlc.fit(x, y, lambda x: np.array([np.sin(10 * x[0]), x[1]]), l2=1e-3, normalize=False)
+    [(before, _)] = widgets.lift(fit)._state["boundary"]
+    up = np.array(before[1::2])
+    crests = up[1:-1][(up[1:-1] > up[:-2]) & (up[1:-1] >= up[2:])]
+    assert len(crests) > 18 and np.ptp(crests) < 0.05 * np.ptp(up)
+    page = show(widgets.lift(fitted("interval", Polynomial(2))))
+    assert "boundary" in page.locator(".nlc-key").inner_text()
+
+
 def test_on_a_phone_the_pictures_and_their_controls_fit_together(show):
     fit = fitted("layers", Polynomial(2))
     made = [explorer(fit) for explorer in EXPLORERS] + [widgets.fusion(fit, fit)]
@@ -151,3 +202,13 @@ def test_on_a_phone_the_pictures_and_their_controls_fit_together(show):
     for widget in page.locator(".nlc-widget").all():
         top, last = widget.bounding_box(), widget.get_by_role("status").bounding_box()
         assert last["y"] + last["height"] - top["y"] < 580, widget.inner_text()
+
+
+def test_fusion_shows_its_errors_and_its_scores_beside_the_picture(show):
+    fit = fitted("layers", Polynomial(1))
+    explorer = widgets.fusion(fit)
+    assert len(explorer._state["fits"][0]["frame"]["wrong"]) == fit.errors() > 0
+    page = show(explorer, viewport={"width": 1280, "height": 720})
+    picture, scores = (page.locator(part).bounding_box() for part in ("canvas", ".nlc-scores"))
+    assert scores["x"] >= picture["x"] + picture["width"] - 1
+    assert page.locator(".nlc-widget").bounding_box()["height"] < 650
