@@ -20,6 +20,23 @@ addEventListener("submit", (event) => {
 });
 addEventListener("change", ({ target }) => target.closest(".quiz")?.classList.remove("checked"));
 
+// A phone shows no scroll bar, so say when a table or a figure goes on past the edge.
+addEventListener("DOMContentLoaded", () => {
+  const wide = ".nlc-wide, .nlc-table, article .pst-scrollable-table-container";
+  for (const part of document.querySelectorAll(wide)) {
+    const hint = document.createElement("span");
+    hint.textContent = `Swipe to see the whole ${part.matches(".nlc-wide") ? "figure" : "table"}.`;
+    part.after(hint);
+    hint.hidden = true;
+    hint.className = "nlc-swipe";
+    new ResizeObserver(() =>
+      requestAnimationFrame(() => {
+        hint.hidden = part.scrollWidth <= part.clientWidth + 1;
+      }),
+    ).observe(part);
+  }
+});
+
 addEventListener("DOMContentLoaded", () => {
   const playground = document.querySelector(".nlc-playground");
   if (!playground) return;

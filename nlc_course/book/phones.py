@@ -12,8 +12,6 @@ from PIL import Image
 
 PRINTED = re.compile(r'(<div class="output (?:stream|text_plain).*?<pre)(>.*?</pre>)', re.DOTALL)
 COLUMNS = re.compile(r"\S {2,}\S")
-FITS = 40  # characters of printed text, on a phone
-SWIPE = '<span class="nlc-swipe">Swipe to see the whole {}.</span>'
 FORMULA = re.compile(r'\(?<span class="math[^"]*">[^<]*</span>[.,;:?)]*')
 FIGURE = re.compile(r'<img [^>]*src="[./]*_images/([^"]+\.png)"[^>]*>')
 WIDEST = 560  # pixels: a figure up to this wide is legible on a phone as a whole
@@ -25,8 +23,7 @@ def mark(app: Any, page: str, template: str, context: dict[str, Any], doctree: A
         text = html.unescape(re.sub("<.*?>", "", match[2][1:]))
         if not COLUMNS.search(text):
             return match[0]
-        hint = SWIPE.format("table") if max(map(len, text.splitlines())) > FITS else ""
-        return f'{match[1]} class="nlc-table" tabindex="0"{match[2]}{hint}'
+        return f'{match[1]} class="nlc-table" tabindex="0"{match[2]}'
 
     def figure(match: re.Match[str]) -> str:
         with Image.open(Path(app.srcdir, sources[match[1]])) as image:
@@ -34,7 +31,7 @@ def mark(app: Any, page: str, template: str, context: dict[str, Any], doctree: A
                 return match[0]
             return (
                 f'<span class="nlc-wide" tabindex="0" style="--width: {SCALE * image.width:.0f}px">'
-                f"{match[0]}</span>{SWIPE.format('figure')}"
+                f"{match[0]}</span>"
             )
 
     if "body" in context:

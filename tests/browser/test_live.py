@@ -28,7 +28,7 @@ def test_every_box_runs_and_every_solution_passes(path, site, visit):
         box = Box(page, f"{path.stem}/{exercise.name}")
         assert "Not yet." in box.run(button="Check"), exercise.name
         said = box.run(exercise.solution, "Check")
-        assert said.endswith("Right.") and "Warning" not in said, said
+        assert said.startswith("Right.") and "Warning" not in said, said
     elsewhere = page.get_by_text("This exercise needs the notebook")
     assert elsewhere.count() == sum(not exercise.in_page for exercise in exercises)
 

@@ -15,6 +15,12 @@ WRAPPED = "all => all.map(pre => getComputedStyle(pre).whiteSpace).filter(way =>
 BROKEN = """() => [...document.querySelectorAll(".nlc-scores div > :last-child, .nlc-unbroken")]
     .filter(e => e.offsetHeight > 1.6 * parseFloat(getComputedStyle(e).lineHeight))
     .map(e => e.textContent)"""
+# Parts that scroll sideways and do not say so, or say so and do not scroll.
+UNTOLD = """() => [...document.querySelectorAll("article.bd-article *")].filter(e => {
+    if (!e.matches("pre, .nlc-wide, .pst-scrollable-table-container")) return false;
+    const told = Boolean(e.nextElementSibling?.matches(".nlc-swipe:not([hidden])"));
+    return e.checkVisibility() && told !== e.scrollWidth > e.clientWidth + 1;
+}).map(e => e.textContent.slice(0, 60))"""
 FAULTS = """async options => {
     const { violations } = await axe.run("article.bd-article", options);
     return violations
@@ -70,6 +76,7 @@ def test_page(name, site, visit, lacking):
     for shown, natural in article.locator("img").evaluate_all(WIDTHS):
         assert shown > 0.55 * natural  # labels of 10 points are then 8 pixels high, or more
     assert article.locator("pre.nlc-table").evaluate_all(WRAPPED) == []
+    page.wait_for_function(f"({UNTOLD})().length === 0")
     assert page.evaluate(BROKEN) == []  # scores, and formulas with their punctuation
 
     # The panel waits for Run, and the playground has tests of its own.

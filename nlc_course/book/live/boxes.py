@@ -13,8 +13,8 @@ from nlc_course.book.quiz import raw
 from nlc_course.lessons import source, tagged
 
 NOTEBOOK = (
-    "This exercise needs the notebook, because the page lacks a library that it uses. The download "
-    "button at the top has it."
+    "This exercise needs the notebook, because the page lacks a library that it uses. Get the "
+    "notebook with the download button at the top."
 )
 ABSENT = "This copy of the book was built without Python, so run this code in the notebook."
 

@@ -55,9 +55,11 @@ export class Output {
     const role = kind === "text" ? "log" : "alert";
     const parts = kind === "hint" ? text.split(/`(.*?)`/) : [text];
     const marked = parts.map((part, n) => (n % 2 ? element("code", {}, part) : part));
-    this.root.append(
-      element("div", { class: `nlc-${kind}`, role, tabindex: role === "log" ? 0 : -1 }, ...marked),
-    );
+    const tabindex = role === "log" ? 0 : -1;
+    const block = element("div", { class: `nlc-${kind}`, role, tabindex }, ...marked);
+    // A verdict stands next to its button, since a picture would push it off the screen.
+    if (kind === "hint" || kind === "right") this.root.prepend(block);
+    else this.root.append(block);
   }
 
   /** @param {string} name @param {Record<string, unknown>} traits */
