@@ -84,3 +84,55 @@ def test_the_student_picks_the_columns(encoding):
     assert panel.fit.x.tolist() == [[1, 2, 1, 7]]
     assert "Ann" in choose(panel, inputs=".1.3")
     assert "input" in choose(panel, inputs=".") and panel.fit is None
+
+
+def table_of(labels):
+    return "a,kind,price\n" + "".join(f"{p % 7},{p % 2},{y}\n" for p, y in enumerate(labels))
+
+
+@pytest.mark.parametrize(
+    ("labels", "doubted", "fitted"),
+    [
+        (np.arange(120) / 4, True, False),
+        ([f"Ann{p}" for p in range(120)], True, False),
+        (np.arange(900) % 300, True, False),
+        (np.arange(200) % 40, True, True),
+        (np.arange(9) / 4, True, True),
+        (np.arange(30) % 10, False, True),
+        ([*"abcdefghijklmnopqrstuvwxyz"] * 4, False, True),
+    ],
+)
+def test_a_measurement_as_the_label_points_to_the_menu(labels, doubted, fitted):
+    panel = widgets.panel()
+    said = upload(panel, table_of(labels))
+    assert ("'price' looks like a measurement" in said and '"Label" menu' in said) == doubted
+    assert (panel.fit is not None) == fitted
+    assert choose(panel, label=1, inputs=".0") == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "values", "control"),
+    [
+        ("a,b,y\n1,2,x\n3,,z\n5,4,x\n", {}, "Inputs"),
+        ("id,b,y\n" + "".join(f"{p},{p % 3},{p % 2}\n" for p in range(9)), {}, "Inputs"),
+        ("a,b,y\n1,Ann,x\n3,Bo,z\n", {"inputs": ".0.1"}, "Label"),
+        ("0.5,1.5,2.5,3.5,4.5\n1,0,1,0,1\n", {}, "Points are in"),
+        ("2019,2020,2021\n1,5,0\n2,3,1\n4,4,0\n", {}, "First row"),
+        ("a,b,y\n1,2,x\n3,4,z\n5,1,x\n", {"header": "point"}, "First row"),
+        ('a,y\n"1,234",x\n2.5,z\n3.5,x\n', {}, "Decimal mark"),
+        ("a,y\n1,x\n2,z\n4,x\n", {"features": 0}, "Normalize"),
+    ],
+)
+def test_advice_names_a_control_and_no_argument(text, values, control):
+    panel = widgets.panel(features=np.log)
+    upload(panel, text)
+    said = choose(panel, **{"features": 1} | values)
+    assert f'"{control}"' in said and "=" not in said
+
+
+def test_advice_on_training_names_no_argument():
+    panel = widgets.panel()
+    assert "step size than 100" in choose(panel, features=0, alpha=100)
+    upload(panel, "a,y\n" + "1,x\n1,z\n2,x\n2,z\n" * 9)
+    said = choose(panel, alpha=1, features=6)
+    assert said and "=" not in said

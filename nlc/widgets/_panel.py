@@ -20,13 +20,29 @@ with needs("widgets", "A widget"):
 
 STEPS = 200
 BUILT_IN = [Linear(), Squares(), *(Polynomial(d) for d in (2, 3, 4, 6)), Sinusoid()]
+ADVICE = {  # the library's messages name its arguments, and the panel's name its controls
+    "Name the columns to use with inputs=[...]": 'Untick it under "Inputs"',
+    "and the label with label=...": 'or choose it in the "Label" menu.',
+    "Choose with inputs=[...]": 'Untick it under "Inputs"',
+    "choose others with inputs=[...]": 'untick their column under "Inputs"',
+    'pass points="columns"': 'set "Points are in" to "columns"',
+    "Pass header=True or header=False": 'Say which in the "First row" menu',
+    "pass header=True": 'set "First row" to "header"',
+    'pass decimal="," or decimal="."': 'choose the "Decimal mark"',
+    "pass normalize=False": 'set "Normalize" to "no"',
+    "cost='softmax', other features, or init='random'": "the softmax cost, or other features",
+    ", or pass init='random' with restarts": "",
+    ", or give the start with init=(v, W)": "",
+    "than alpha=": "than ",
+}
 
 
 def panel(data: datasets.Dataset | None = None, features: Any = None) -> "Panel":
     """Controls that refit as they move. It needs Python: a notebook, or a live box in the book.
 
     Args:
-        data: What to start with; by default the ``moons``. A CSV file can be uploaded instead.
+        data: The :class:`~nlc.datasets.Dataset` to start with; by default the ``moons``. A CSV
+            file can be uploaded instead.
         features: A transform of your own, offered first among the built-in ones.
 
     The panel's ``fit`` attribute is its latest :class:`nlc.Fit`, or ``None`` after an error.
@@ -92,7 +108,10 @@ class Panel(Explorer):
                 result["picture"], self.fit = picture(fit, data.input_names), fit
             except Exception as error:  # the student's own function may raise anything
                 errors.append(f"{type(error).__name__}: {error}")
-        self._result = {**result, "messages": [*errors, *{str(w.message): 0 for w in caught}]}
+        messages = [*errors, *{str(w.message): 0 for w in caught}]
+        for argument, control in ADVICE.items():
+            messages = [message.replace(argument, control) for message in messages]
+        self._result = {**result, "messages": messages}
 
     def _own(self, chosen: State, result: State) -> datasets.Dataset:
         data = self._data

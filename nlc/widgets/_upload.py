@@ -1,10 +1,12 @@
 """A table that was uploaded to the panel, and the choice of its columns."""
 
 import io
+import warnings
 from base64 import b64decode
 from typing import ClassVar
 
 from nlc import datasets
+from nlc._inputs.arrays import MAX_CLASSES
 from nlc.widgets._explorer import State
 
 MAX_BYTES = 5_000_000  # Jupyter drops a message of over 10 MB
@@ -43,6 +45,23 @@ class Upload:
         inputs = [n for n in self.ticked(chosen, [n for n in usual if numeric[n]]) if n != label]
         result |= {"columns": found.names, "label": label, "inputs": inputs}
         options: State = {"decimal": chosen["decimal"] or None, "header": found.headed}
-        return datasets.read_csv(
+        data = datasets.read_csv(
             io.BytesIO(self.content), label, inputs, chosen["points"], **options
         )
+        doubt_label(data)
+        return data
+
+
+def doubt_label(data: datasets.Dataset) -> None:
+    """Warn of a label with many values, and refuse one with too many to be classes."""
+    values, points = len(set(data.y)), len(data.y)
+    text = data.y.dtype.kind == "U"
+    doubt = (
+        f"The label {data.label_name!r} looks like a measurement{' or a name' if text else ''}: "
+        f"it has {values:,} different values in {points:,} points. Choose a column of classes in "
+        'the "Label" menu.'
+    )
+    if values > max(20, min(points / 2, MAX_CLASSES)):
+        raise ValueError(doubt)
+    if values > max(5, points / 2) or (values > 20 and not text):
+        warnings.warn(doubt, stacklevel=2)
