@@ -24,8 +24,8 @@ BUMPS: list[State] = [
 ]
 PROMPT = (
     "press Play. Then tick other features, or paint data of your own.",
-    "the cost and the descent never change. Only the features decide what shape the boundary "
-    "can take.",
+    "the cost function and the descent never change. Only the features decide what shape the "
+    "boundary can take.",
 )
 
 

@@ -3,9 +3,10 @@ import runpy
 
 import numpy as np
 import pytest
+from playwright.sync_api import expect
 
 from nlc import widgets
-from nlc.datasets import load
+from nlc.datasets import Dataset, load
 from tests.browser.keys import retype
 from tests.notebooks import ROOT
 
@@ -196,3 +197,43 @@ def test_thumbnails_shading_and_the_feature_space(show):
     assert plane.is_visible()
     page.get_by_role("checkbox", name="bump 5").check()
     assert not plane.is_visible()
+
+
+def test_play_goes_on_when_a_wave_moves(show):
+    page = show(widgets.playground(), query="?data=stripes&features=su.cu")
+    page.get_by_role("button", name="Play").click()
+    for name in ("Waves", "Angle"):
+        page.get_by_role("slider", name=name).fill("4")
+        assert page.get_by_role("button", name="Pause").is_visible()
+        expect(page.get_by_role("status")).not_to_contain_text("Step 0:")
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_large_weights_stay_in_their_tiles(width, show):
+    query = "?data=moons&features=10.01.30.03.40&alpha=10&l2=0.1"
+    page = show(widgets.playground(), query=query, viewport={"width": width, "height": 700})
+    spills = "all => all.filter(w => w.scrollWidth > w.parentNode.clientWidth).length"
+    for hundreds in (1, 4, 10):
+        train(page, hundreds)
+        assert page.locator(".nlc-weight").evaluate_all(spills) == 0
+
+
+def test_an_empty_sheet_asks_for_two_features_only_if_it_lacks_them(show):
+    page = show(widgets.playground(), query="?data=paint&features=10.01")
+    hint = page.get_by_text("Tick exactly two")
+    assert not hint.is_visible() and not page.get_by_text("feature space", exact=True).is_visible()
+    page.get_by_role("checkbox", name="bump 5").check()
+    assert hint.is_visible()
+
+
+def test_the_panel_shortens_long_names_and_no_number(show):
+    names = [f"How many hours do you usually {verb}" for verb in ("sleep at night?", "study?")]
+    data = Dataset(np.array([[0, 1, 2], [0, 2e-4, 1e-4]]), np.array([0, 1, 0]), names, "y")
+    page = show(widgets.panel(data), viewport={"width": 390, "height": 700})
+    page.add_init_script("""window.drawn = [];
+        CanvasRenderingContext2D.prototype.fillText = (text) => drawn.push(text);""")
+    page.reload()
+    short = {
+        text for text in page.wait_for_function("drawn[0] && drawn").json_value() if "…" in text
+    }
+    assert {(text[:3], text[-4:]) for text in short} == {("How", "ght?"), ("How", "udy?")}

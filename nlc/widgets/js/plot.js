@@ -3,7 +3,7 @@ import { clamp, element } from "./dom.js";
 import { onDrag } from "./gestures.js";
 
 const WIDE = { left: 54, right: 10, top: 8, bottom: 38 };
-const NARROW = { left: 42, right: 3, top: 6, bottom: 33 };
+const NARROW = { left: 42, right: 7, top: 7, bottom: 33 }; // room for a ring on the frame
 
 export class Plot {
   /** @param {HTMLElement} parent @param {string} description */
@@ -106,6 +106,17 @@ export class Plot {
     this.pen.fillText(text, x, y, room);
   }
 
+  /** Words lose their middle before they are squeezed too far. @param {string} text @param {number} room */
+  shortened(text, room) {
+    if (!/[^\d.e+−-]/.test(text)) return text; // a number stays whole
+    const letters = [...text];
+    let short = text;
+    for (let n = letters.length >> 1; n && 0.7 * this.pen.measureText(short).width > room; n--) {
+      short = [...letters.slice(0, n), "…", ...letters.slice(letters.length - n + 1)].join("");
+    }
+    return short;
+  }
+
   /** @param {Axis[]} axes */
   axes([across, up], alphas = [1, 1]) {
     this.stroke(this.path([[0, 0, 1000, 0, 1000, 1000, 0, 1000]], true), this.ink, 1, 0.6);
@@ -120,12 +131,14 @@ export class Plot {
       this.text(text, x, bottom + 11, "center", alphas[0]);
     }
     for (const [place, text] of up.ticks) {
-      this.text(text, left - 5, this.pixel(0, place)[1], "right", alphas[1], left - 18);
+      const short = this.shortened(text, left - 18);
+      this.text(short, left - 5, this.pixel(0, place)[1], "right", alphas[1], left - 18);
     }
-    this.text(across.name, middle, this.height - 8, "center", alphas[0]);
+    const [wide, high] = [this.width - left - 8, this.height - 40];
+    this.text(this.shortened(across.name, wide), middle, this.height - 8, "center", alphas[0]);
     this.pen.save();
     this.pen.rotate(-Math.PI / 2);
-    this.text(up.name, -level, 8, "center", alphas[1], this.height - 40);
+    this.text(this.shortened(up.name, high), -level, 8, "center", alphas[1], high);
     this.pen.restore();
   }
 

@@ -5,6 +5,15 @@ import { onSlide } from "./gestures.js";
 /** A number in one spelling, so that 3.0 is 3. @param {HTMLInputElement | HTMLSelectElement} input */
 const typed = (input) => (input.type === "number" ? String(Number(input.value)) : input.value);
 
+/** A number box would drop a decimal comma, and read 1,5 as 15. @param {InputEvent} event */
+function commaToPoint(event) {
+  const { type } = /** @type {HTMLInputElement} */ (event.target);
+  if (type !== "number" || !event.data?.includes(",")) return;
+  event.preventDefault();
+  // Nothing newer can write at the caret of a number box.
+  document.execCommand("insertText", false, event.data.replaceAll(",", "."));
+}
+
 export class View {
   /** @param {HTMLElement} root @param {Model} model */
   constructor(root, model) {
@@ -17,6 +26,7 @@ export class View {
     this.controls = element("div", { class: "nlc-controls" });
     // The status comes last, so that a longer one moves no control from under the pointer.
     root.append(this.pictures, this.key, this.controls, this.status);
+    root.addEventListener("beforeinput", commaToPoint);
     /** @type {Record<string, any>} */
     this.values = {};
     /** How each control shows its value. @type {(() => void)[]} */
@@ -38,15 +48,19 @@ export class View {
 
   /**
    * @param {string} name @param {string} label
-   * @param {{min?: number, max: number, step?: number, value: number, typed?: boolean}} range
-   *   with `typed`, any value can also be typed
+   * @param {{min?: number, max: number, step?: number, value: number, typed?: boolean,
+   *   playOn?: boolean}} range with `typed`, a value can also be typed, up to a million times the range; with `playOn`, a move
+   *   does not stop Play
    * @param {(value: number) => string} text
    */
-  slider(name, label, { min = 0, max, step = 1, value, typed }, text, parent = this.controls) {
+  slider(name, label, range, text, parent = this.controls) {
+    const { min = 0, max, step = 1, value, typed, playOn } = range;
     const input = element("input", { type: "range", name, min, max, step });
     const box = element("input", {
       type: "number",
       step: "any",
+      min: 1e6 * min,
+      max: 1e6 * max,
       required: "",
       "aria-label": `Type ${label}`,
     });
@@ -61,11 +75,13 @@ export class View {
     this.shows.push(show);
     /** @param {number} moved */
     const move = (moved) => {
-      this.pause();
+      if (!playOn) this.pause();
       if (Number.isFinite(moved)) this.set({ [name]: moved });
     };
     onSlide(input, () => move(input.valueAsNumber), show);
-    box.addEventListener("input", () => move(box.valueAsNumber));
+    box.addEventListener("input", () => {
+      if (!box.value || box.reportValidity()) move(box.valueAsNumber);
+    });
     box.addEventListener("blur", show);
     const caption = element("label", {}, element("span", {}, label), input);
     parent.append(element("div", { class: "nlc-slider" }, caption, typed ? box : shown));

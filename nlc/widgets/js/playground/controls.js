@@ -8,6 +8,13 @@ import { CHOICES } from "./settings.js";
 const THUMBNAIL = 25;
 const [NEGATIVE, POSITIVE] = ["#0072B2", "#E69F00"].map(rgb);
 
+/** A weight in as few digits as a tile holds. @param {number} w */
+function brief(w) {
+  const size = Math.abs(w);
+  if (size >= 1e4) return w.toExponential(0).replace("+", "").replace("-", "−");
+  return fixed(Math.round(100 * w) / 100, size < 10 ? 2 : size < 100 ? 1 : 0);
+}
+
 /** @param {View} view @param {string[]} dataSets */
 export function addMenus(view, dataSets) {
   const menus = element("div", { class: "nlc-controls nlc-menus" });
@@ -52,14 +59,10 @@ export function addTiles(view, features) {
   const legend = element("legend", {}, "Features of the normalized inputs");
   const part = element("fieldset", { class: "nlc-controls nlc-features" }, legend, group);
   const { frequency, angle } = view.values;
-  view.slider(
-    "frequency",
-    "Waves' k",
-    { min: 0.5, max: 8, step: 0.1, value: frequency },
-    String,
-    part,
-  );
-  view.slider("angle", "Angle of u", { max: 179, value: angle }, (value) => `${value}°`, part);
+  const waves = { min: 0.5, max: 8, step: 0.1, value: frequency, playOn: true };
+  const turns = { max: 179, value: angle, playOn: true };
+  view.slider("frequency", "Waves' k", waves, String, part);
+  view.slider("angle", "Angle of u", turns, (value) => `${value}°`, part);
   view.root.append(part);
 
   /** @type {unknown} */
@@ -94,9 +97,7 @@ export function addTiles(view, features) {
         bar.style.width = `${Math.abs(length)}%`;
         return bar;
       });
-      weight.replaceChildren(
-        ...(own.length === 1 ? [fixed(Math.round(100 * own[0]) / 100, 2)] : bars),
-      );
+      weight.replaceChildren(...(own.length === 1 ? [brief(own[0])] : bars));
     }
   };
 }

@@ -101,9 +101,9 @@ export function build(view, state) {
     again.textContent = `nlc.widgets.playground("${query.slice(1)}")`;
     inputSpace(model, now);
     if (model.canvas.matches(":focus-visible")) crosshair(model, cursor[0], cursor[1]);
-    hint.hidden = now.features.length === 2 && !now.lack;
-    plane.box.hidden = !hint.hidden;
-    if (hint.hidden) featureSpace(plane, now);
+    hint.hidden = now.features.length === 2;
+    plane.box.hidden = !hint.hidden || Boolean(now.lack);
+    if (!plane.box.hidden) featureSpace(plane, now);
     costs(curve, now);
     const [training, held] = [now.trainer.costs, now.trainer.validationCosts].map(
       (all) => all[now.trainer.steps],
