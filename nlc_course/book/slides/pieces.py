@@ -40,6 +40,12 @@ class Figure:
     alt: str
     svg: str
 
+    @property
+    def tall(self) -> bool:
+        """Whether it has rows of panels, which are small below a slide's heading."""
+        width, height = map(float, re.findall(r'viewBox="0 0 (\S+) (\S+)"', self.svg)[0])
+        return height > max(400, 0.7 * width)
+
 
 @dataclass(frozen=True)
 class Book:
@@ -90,7 +96,8 @@ class Book:
         pieces = {key: live(value) for key, value in self.explorers(page).items()}
         for figure in self.figures(page):
             image = f'<img src="figures/{figure.name}.svg" alt="{escape(figure.alt)}">'
-            pieces[figure.name.removeprefix(f"{page}-")] = f'<div class="figure">{image}</div>'
+            kind = "figure tall" if figure.tall else "figure"
+            pieces[figure.name.removeprefix(f"{page}-")] = f'<div class="{kind}">{image}</div>'
         if name not in pieces:
             raise ValueError(f"{page} has no figure or explorer {name!r}. It has {[*pieces]}.")
         return pieces[name], ""
