@@ -14,11 +14,10 @@ from nlc.widgets._explorer import Explorer, State, explorer
 
 MAX_SLIDERS = 10
 IN_BROWSER = ("softmax", "perceptron", "margin")  # the costs of js/linear.js
-PROMPT = (
-    "move the weights until the cost is as low as you can make it. Can you beat the optimizer?",
-    "w₀ shifts the boundary and the others turn or bend it. Scaling them all together leaves "
-    "the boundary where it is, and changes only the cost.",
-)
+TRY = "move the weights until the cost is as low as you can make it. Can you beat the optimizer?"
+ON_A_LINE = "each weight slides the boundary along the axis."
+IN_A_PLANE = "w₀ shifts the boundary and the others turn or bend it."
+SCALING = "Scaling them all together leaves the boundary where it is, and changes only the cost."
 
 
 def by_hand(fit: Fit, *, names: Sequence[str] | None = None) -> Explorer:
@@ -84,4 +83,5 @@ def by_hand(fit: Fit, *, names: Sequence[str] | None = None) -> Explorer:
             "weights": sliders,
         }
 
-    return explorer("by_hand", PROMPT, build)
+    moves = ON_A_LINE if len(scene.x) == 1 else IN_A_PLANE
+    return explorer("by_hand", (TRY, f"{moves} {SCALING}"), build)

@@ -37,13 +37,14 @@ def lift(fit: Fit, *, names: Sequence[str] | None = None) -> Explorer:
         return [[_shapes.line(a, 1), _shapes.line(b, 1)] for a, b in pairs if np.isfinite(b).all()]
 
     def build(size: int) -> State:
-        leads = _scene.leads(_shapes.field(start, min(size, 49)))
+        leads = _scene.leads(_shapes.field(start, 2 * size - 1))
         if len(fit.x) == 1:
             ground = [[stretch(loop) for loop in _shapes.positive(lead)] for lead in leads]
             edges = [edge for lead in leads[1:] for edge in _shapes.contours(lead).lines(0)]
             boundary = [np.array([[edge[0, 0]], [500]]) for edge in edges]
         else:
-            ground = [_shapes.positive(lead, chunk_size=4) for lead in leads]
+            tile = max(4, size // 12)  # tiles are slow to draw, so they get half the detail
+            ground = [_shapes.positive(lead[::2, ::2], chunk_size=tile) for lead in leads]
             boundary = [edge.T for lead in leads[1:] for edge in _shapes.contours(lead).lines(0)]
         return {
             "from": _shapes.backdrop(start, raised=False),
@@ -61,4 +62,4 @@ def lift(fit: Fit, *, names: Sequence[str] | None = None) -> Explorer:
 
 def stretch(loop: Array) -> Array:
     """The piece of the input's axis that a region covers."""
-    return np.array([np.linspace(loop[0].min(), loop[0].max(), 60), np.full(60, 500)])
+    return np.array([np.linspace(loop[0].min(), loop[0].max(), 200), np.full(200, 500)])

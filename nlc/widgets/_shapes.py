@@ -176,10 +176,11 @@ def cost_chart(costs: Array) -> tuple[State, Array]:
     """The chart of a cost history, and each step's place on it."""
     steps = np.arange(len(costs))
     last = max(steps[-1], 1)
+    costs = np.clip(costs, -1e300, 1e300)  # room for the sums below
     low = min(0.0, costs.min())
-    high = low + (1.08 * (min(costs.max(), 10 * abs(costs[0]) or np.inf) - low) or 1.0)
+    high = low + (1.08 * (costs.max() - low) or 1.0)
     across = 1000 * np.log1p(steps) / np.log1p(last)  # most of the fall comes early
-    places = np.array([across, np.minimum(1000, 1000 * (costs - low) / (high - low))])
+    places = np.array([across, 1000 * (costs - low) / (high - low)])
     ticks = [0, *(10**n for n in range(len(str(last))))]
     ticks += [int(last)] if last > 3 * ticks[-1] else []
     step_axis = {

@@ -23,7 +23,7 @@ def threshold(probabilities: Any, positive: Any, *, miss_cost: float = 1) -> Exp
     Args:
         probabilities: Each point's probability of being positive, shape (P,), such as
             ``fit.probabilities(x)[1]``. Use points that the fit was not trained on.
-        positive: Whether each point really is, such as ``y == fit.classes[1]``.
+        positive: Whether each point really is positive, such as ``y == fit.classes[1]``.
         miss_cost: The cost of a miss at the start. A false alarm costs 1.
     """
     q, positive = checked(probabilities, positive)
@@ -48,7 +48,7 @@ def threshold(probabilities: Any, positive: Any, *, miss_cost: float = 1) -> Exp
 
     shares = np.array([np.diff(n[2::2], prepend=0) / n[-1] for n in (passed, misses)])
     top = 1.05 * shares.max()
-    up = _shapes.axis("% of each class", (-100 * top, 100 * top))
+    up = _shapes.axis("negative ← % → positive", (-100 * top, 100 * top))
     up["ticks"] = [[place, text.lstrip("−")] for place, text in up["ticks"]]
     ratios = sorted({*MISS_COSTS, float(miss_cost)})
     state = {

@@ -33,8 +33,9 @@ def training(fit: Fit, *, names: Sequence[str] | None = None) -> Explorer:
         }
 
     def build(size: int) -> State:
-        steps = np.geomspace(1, len(fit.cost_history), size // 2).round().astype(int) - 1
-        frames = [moment(step, size) for step in np.unique(steps).tolist()]
+        count = len(fit.cost_history)
+        some = np.unique(np.geomspace(1, count, size // 2).round().astype(int) - 1).tolist()
+        frames = [moment(step, size) for step in (range(count) if count <= size else some)]
         return {"scene": scene, "frames": frames, "costs": chart, "total": len(fit.y)}
 
     return explorer("training", PROMPT, build)

@@ -60,7 +60,7 @@ def test_each_step_adds_the_feature_that_it_names(name, show):
             left.remove(b)
             scores += np.outer(W[b + 1], f[b])
         wrong = fit.classes[nlc.model.decide(scores)] != fit.y
-        assert status.endswith(f": {wrong.sum()} of {len(fit.y)} wrong")
+        assert status.endswith(f", leaving {wrong.sum()} of {len(fit.y)} wrong")
         assert step["wrong"] == np.flatnonzero(wrong).tolist()
     assert not left and np.allclose(scores, fit.scores())
     whole = _shapes.frame(_scene.of_fit(fit), 97)["regions"]

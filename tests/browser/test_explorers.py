@@ -72,8 +72,8 @@ def test_weights_by_hand_cost_what_python_says(cost, show):
     w = np.array([[2.0], [-1], [-2]])
     value = getattr(nlc.costs, cost)(fit.scores(weights=w), fit.y) + 0.05
     status = page.get_by_role("status").inner_text()
-    assert f"{value:.4f}, with {np.sum(fit.predict(weights=w) != fit.y)} wrong" in status
-    assert f"optimizer's: {fit.cost:.4f}, with {fit.errors()} wrong" in status
+    assert f"{value:.4f} ({np.sum(fit.predict(weights=w) != fit.y)} wrong" in status
+    assert f"optimizer's: {fit.cost:.4f} ({fit.errors()} wrong" in status
 
 
 def test_fusion_follows_a_finger(show, touch):
@@ -171,7 +171,8 @@ def test_weights_by_hand_fit_a_laptop_and_only_a_plane_has_a_boundary_that_turns
 
 def test_a_short_wild_descent_shows_every_step_and_its_whole_curve(show):
     data = load("interval")
-    fit = nlc.fit(100 * data.x, data.y, normalize=False, optimizer=GradientDescent(1, 25))
+    with pytest.warns(nlc.optimizers.FitWarning, match="diverged"):
+        fit = nlc.fit(100 * data.x, data.y, normalize=False, optimizer=GradientDescent(1, 25))
     assert fit.cost_history.max() > 100 * fit.cost_history[0]
     explorer = widgets.training(fit)
     frames = explorer._state["frames"]
@@ -188,8 +189,9 @@ def test_lift_follows_a_fast_wave_and_names_the_marks_on_a_line(show):
     y = x[1] > np.sin(10 * x[0])
     fit = nlc.fit(x, y, lambda x: np.array([np.sin(10 * x[0]), x[1]]), l2=1e-3, normalize=False)
     [(before, _)] = widgets.lift(fit)._state["boundary"]
-    up = np.array(before[1::2])
-    crests = up[1:-1][(up[1:-1] > up[:-2]) & (up[1:-1] >= up[2:])]
+    up = np.array(before[1::2]) - 500
+    waves = np.split(up, np.flatnonzero(np.diff(up > 0)) + 1)[1:-1]
+    crests = [wave.max() for wave in waves if wave[0] > 0]
     assert len(crests) > 18 and np.ptp(crests) < 0.05 * np.ptp(up)
     page = show(widgets.lift(fitted("interval", Polynomial(2))))
     assert "boundary" in page.locator(".nlc-key").inner_text()

@@ -47,6 +47,16 @@ def test_each_slider_redraws_on_a_phone_and_a_million_points_stay_small(show):
             assert page.evaluate("document.documentElement.scrollWidth") <= 375
 
 
+def test_the_classes_are_named_on_the_axis_where_the_line_cannot_cross_them(show):
+    page = show(threshold(*sample(300)), viewport={"width": 390, "height": 900})
+    page.evaluate("""() => {
+        window.written = [];
+        CanvasRenderingContext2D.prototype.fillText = (text) => written.push(text);
+    }""")
+    page.get_by_role("slider").first.fill("0.72")
+    assert {t for t in page.evaluate("written") if "tive" in t} == {"negative ← % → positive"}
+
+
 @pytest.mark.parametrize("q", [[0, 1], [0, 0], [1, 1], [[0.2, 0.7]]])
 def test_two_points_are_enough(q, show):
     assert "cost" in show(threshold(q, [0, 1])).get_by_role("status").inner_text()

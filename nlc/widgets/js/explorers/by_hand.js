@@ -55,8 +55,8 @@ export function build(view, state) {
       picture(features, plane, { regions: regionsOf([combine(state.corners, w)], 2), wrong });
     }
     view.say(
-      `Your ${state.cost} cost: ${fixed(cost, 4)}, ${wrong.length} wrong. ` +
-        `The optimizer's: ${fixed(rival.cost, 4)}, ${rival.wrong.length} wrong.` +
+      `Your ${state.cost} cost: ${fixed(cost, 4)} (${wrong.length} wrong). ` +
+        `The optimizer's: ${fixed(rival.cost, 4)} (${rival.wrong.length} wrong).` +
         (cost < rival.cost - 1e-9 ? " You beat it!" : ""),
     );
   };

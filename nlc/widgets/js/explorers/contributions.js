@@ -42,6 +42,6 @@ export function build(view, { scene, ground, steps, features, total }) {
     });
     own.axes(ground.axes);
     picture(sum, scene, steps[n]);
-    view.say(`${text}: ${errors} of ${total} wrong`);
+    view.say(`${text}, leaving ${errors} of ${total} wrong`);
   };
 }

@@ -53,8 +53,9 @@ export function build(view, { scene, axes, values, ends, total, ...state }) {
       rings(map, walk.slice(-2), 2, width + 2);
     }
     picture(model, scene, ends[end]);
+    const [from, to] = [fixed(costs[nodes[0]]), fixed(costs[end])];
     view.say(
-      `The cost falls from ${fixed(costs[nodes[0]])} to ${fixed(costs[end])}, ` +
+      `The cost ${from === to ? "stays at" : `falls from ${from} to`} ${to}, ` +
         `and descent ends with ${ends[end].errors} of ${total} wrong.`,
     );
   };

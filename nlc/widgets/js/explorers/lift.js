@@ -1,6 +1,6 @@
 // Carry the points, the ground under them and the boundary from input space to feature space.
 import { clamp } from "../dom.js";
-import { key, picture, points, regions, rings } from "../marks.js";
+import { key, picture, points, regions } from "../marks.js";
 import { Plot } from "../plot.js";
 
 /** From 0 to 1, with a gentle start and end. @param {number} part */
@@ -24,7 +24,7 @@ export function build(view, { from, to, before, after, flat, inTurn, ground, bou
     aspect: 0.74,
   });
   picture(start, from, { regions: before });
-  key(view.key, from.styles, from.note, to.note);
+  key(view.key, from.styles, flat && boundary.length ? "┃ boundary point" : "", from.note, to.note);
   view.sweep("lift", 200, inTurn ? 7 : 4);
   view.slider("lift", "Lift", { max: 200, value: 0 }, (value) => `${Math.round(value / 2)}%`);
   view.still = { lift: 200 };
@@ -56,8 +56,9 @@ export function build(view, { from, to, before, after, flat, inTurn, ground, bou
         for (const tile of flat ? [] : tiles) plot.fill(plot.path([tile]), colour, tint);
         plot.stroke(plot.path(tiles), colour, flat ? 5 : 0.5, flat ? 0.55 : 0.5 - 0.3 * part);
       }
-      if (flat) rings(plot, boundary.flatMap(between), 4, 3);
-      else plot.stroke(plot.path(boundary.map(between)), plot.ink, 2.5);
+      const edges = boundary.map(between);
+      const lines = flat ? edges.map(([x, y]) => [x, y - 35, x, y + 35]) : edges;
+      plot.stroke(plot.path(lines), plot.ink, 2.5);
       points(plot, { ...from, points: between([from.points, to.points]) });
     });
     // An axis in motion measures nothing, so its labels fade.

@@ -1,5 +1,5 @@
 // The regression view, built up from level slices as a relief map is.
-import { clamp } from "../dom.js";
+import { clamp, fixed } from "../dom.js";
 import { key, points } from "../marks.js";
 import { Plot } from "../plot.js";
 
@@ -16,8 +16,10 @@ export function build(view, { scene, heights, layers, what }) {
     aspect: 0.74,
   });
   key(view.key, scene.styles, scene.note);
-  view.slider("turn", "Turn", { min: -180, max: 180, value: -25 }, (value) => `${value}°`);
-  view.slider("tilt", "Tilt", { max: 90, value: 35 }, (value) => `${value}°`);
+  /** @param {number} value */
+  const degrees = (value) => `${fixed(value, 0)}°`;
+  view.slider("turn", "Turn", { min: -180, max: 180, value: -25 }, degrees);
+  view.slider("tilt", "Tilt", { max: 90, value: 35 }, degrees);
   let grip = [0, 0];
   plot.follow((x, y, pressed) => {
     const turn = ((view.values.turn + 0.25 * (x - grip[0]) + 540) % 360) - 180;

@@ -17,7 +17,8 @@ export function build(view, { styles, axes, bars, passed, misses, costs, start }
   const curve = new Plot(view.pictures, "The cost at each threshold, with this one ringed");
   const table = element("table");
   view.status.before(table);
-  key(view.key, styles, "strong colour: errors", "dashed: 1 / (1 + cost of a miss)");
+  const shares = "bars: % of each class";
+  key(view.key, styles, shares, "strong colour: errors", "dashed: 1 / (1 + cost of a miss)");
   view.slider("threshold", "Threshold", { max: 1, step: 0.01, value: 0.5 }, (t) => t.toFixed(2));
   view.slider("miss", "Cost of a miss", { max: costs.length - 1, value: start }, (n) =>
     String(Number(costs[n].ratio.toPrecision(3))),
@@ -35,7 +36,6 @@ export function build(view, { styles, axes, bars, passed, misses, costs, start }
       classes.pen.clip(classes.path([[from, 0, to, 0, to, 1000, from, 1000]], true));
       classes.fill(shape, styles[c].colour);
       classes.pen.restore();
-      classes.text(styles[c].label, ...classes.pixel(970, c ? 930 : 70), "right");
     }
     classes.stroke(classes.path([[10 * at, 0, 10 * at, 1000]]), classes.ink, 2);
     classes.axes(axes);

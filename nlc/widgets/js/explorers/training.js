@@ -19,8 +19,9 @@ export function build(view, { scene, frames, costs, total }) {
   }
   return () => {
     const frame = frames[view.values.frame] ?? frames[last];
+    const { step, cost, errors } = frame;
     picture(model, scene, frame);
     chart(curve, costs, frame.mark);
-    view.say(`Step ${frame.step}: cost ${fixed(frame.cost, 4)}, ${frame.errors} of ${total} wrong`);
+    view.say(`Step ${step}: cost ${fixed(cost, 4)}, with ${errors} of ${total} wrong`);
   };
 }
