@@ -49,8 +49,8 @@ export class View {
   /**
    * @param {string} name @param {string} label
    * @param {{min?: number, max: number, step?: number, value: number, typed?: boolean,
-   *   playOn?: boolean}} range with `typed`, a value can also be typed, up to a million times the range; with `playOn`, a move
-   *   does not stop Play
+   *   playOn?: boolean}} range with `typed`, a value can also be typed, up to a million times the
+   *   range; with `playOn`, a move does not stop Play
    * @param {(value: number) => string} text
    */
   slider(name, label, range, text, parent = this.controls) {

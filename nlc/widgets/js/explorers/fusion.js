@@ -36,7 +36,8 @@ export function build(view, { values, fits }) {
     return { title, scene, frame, plot, rows, scores: scores.map(floats) };
   });
   const { axes, styles, note } = fits[0].scene;
-  key(view.key, styles, "○ misclassified", note);
+  const ringed = fits.some(({ frame }) => frame.wrong?.length); // the probe is a ring too
+  key(view.key, styles, ringed ? "○ misclassified" : "", note);
   for (const [n, texts] of values.entries()) {
     const range = { max: size - 1, value: Math.round((n ? 0.5 : 0.74) * (size - 1)) };
     view.slider(n ? "up" : "across", axes[n].name, range, (place) => texts[place]);
