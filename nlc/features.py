@@ -129,7 +129,7 @@ def sinusoid(x: Array, v: Array) -> Array:
 
 
 class Sinusoid(Parameterized):
-    """One feature, sin(v₀ + x₁v₁ + … + x_N v_N): parallel stripes of any angle and width.
+    """One feature, sin(v₀ + x₁v₁ + x₂v₂ + …): parallel stripes of any angle and width.
 
     Unless ``init`` says otherwise, :func:`nlc.fit` starts ``v`` from the wave that best
     matches the labels. With one, two or three inputs it searches every direction, up to 50,

@@ -76,7 +76,7 @@ def model(x: Array, features: Features, theta: Weights) -> Array:
 
 
 def decide(scores: Array) -> Array:
-    """The number of each point's class. A zero or a tie goes to the first class.
+    """The number of each point's class. A zero or a tie goes to the earlier class.
 
     >>> decide(np.array([[-2.0, 0.0, 0.5]])).tolist()
     [0, 0, 1]

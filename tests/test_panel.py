@@ -60,7 +60,7 @@ def test_a_refused_file_is_not_shown_as_the_old_data():
         assert panel._result["data"] == "No data in use: bad.csv was not read."
     upload(panel, "x,y\n1,a\n2,b\n", "good.csv")
     assert panel.fit.y.tolist() == ["a", "b"]
-    assert panel._result["data"] == "In use: good.csv, 2 points, label y."
+    assert panel._result["data"] == "In use: good.csv, 2 points. Label: y."
     panel._file = {}
     assert np.array_equal(panel.fit.x, load("moons").x)
 

@@ -31,7 +31,8 @@ addEventListener("DOMContentLoaded", () => {
     hint.className = "nlc-swipe";
     new ResizeObserver(() =>
       requestAnimationFrame(() => {
-        hint.hidden = part.scrollWidth <= part.clientWidth + 1;
+        const padding = Number.parseFloat(getComputedStyle(part).paddingRight) || 8; // or a cell's
+        hint.hidden = part.scrollWidth <= part.clientWidth + padding;
       }),
     ).observe(part);
   }

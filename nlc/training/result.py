@@ -44,9 +44,10 @@ class Fit:
     cost: float
     """The cost at ``weights``, penalty included. For One-versus-All, the mean over the C fits."""
     converged: bool
-    """Whether the optimizer reached a minimum, by a test that does not depend on the features'
-    scale. With a parameterized transform or an own cost, it may be a local one. Separable classes
-    have none; the default optimizer then stops within about 1e-9 of zero cost, and counts that."""
+    """Whether the optimizer reached a minimum. The default one's test does not depend on the
+    features' scale. With a parameterized transform or a cost of your own, the minimum may be a
+    local one. The unpenalized softmax cost of separable classes has none; the default optimizer
+    then stops within about 1e-9 of zero, and counts that."""
     cost_history: Array
     """The cost at the start and after each step of the run that was kept."""
     weight_history: list[Weights]
@@ -78,7 +79,7 @@ class Fit:
         return scores
 
     def predict(self, x: Any = None, weights: Any = None) -> Array:
-        """The predicted labels, shape (P,). A zero score or a tie goes to the first class."""
+        """The predicted labels, shape (P,). A zero score or a tie goes to the earlier class."""
         return self.classes[decide(self.scores(x, weights))]
 
     def probabilities(self, x: Any = None) -> Array:

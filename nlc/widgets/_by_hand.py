@@ -15,7 +15,7 @@ from nlc.widgets._explorer import Explorer, State, explorer
 MAX_SLIDERS = 10
 IN_BROWSER = ("softmax", "perceptron", "margin")  # the costs of js/linear.js
 TRY = "move the weights until the cost is as low as you can make it. Can you beat the optimizer?"
-ON_A_LINE = "each weight slides the boundary along the axis."
+ON_A_LINE = "w₀ slides the boundary along the axis, and the others shape the curve."
 IN_A_PLANE = "w₀ shifts the boundary and the others turn or bend it."
 SCALING = "Scaling them all together leaves the boundary where it is, and changes only the cost."
 

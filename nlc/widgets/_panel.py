@@ -95,7 +95,9 @@ class Panel(Explorer):
             warnings.simplefilter("always")
             try:
                 data = upload.read(chosen, result) if upload else self._own(chosen, result)
-                result["data"] = f"In use: {name}, {len(data.y):,} points, label {data.label_name}."
+                result["data"] = (
+                    f"In use: {name}, {len(data.y):,} points. Label: {data.label_name}."
+                )
                 fit = refit(
                     data.x,
                     data.y,

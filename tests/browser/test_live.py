@@ -141,11 +141,11 @@ def test_the_panel_takes_the_readers_file_and_keeps_it_for_their_next_feature(bo
     table = "kind;Größe;b\n<b>x;0,1;0\n<b>x;0;0,2\ny;3;0\ny;0;-3\ny;-3;1\n"
     box.upload("mine.csv", table.encode("cp1252"))
     box.output.get_by_label("Label").select_option(label="kind")
-    assert all(words in box.wait() for words in ["0 of 5 wrong", "label kind", "Größe", "<b>x"])
+    assert all(words in box.wait() for words in ["0 of 5 wrong", "Label: kind", "Größe", "<b>x"])
 
     box.write("while True: pass")
     box.press("Run")
     box.press("Stop")
     said = box.run("import nlc\nnlc.widgets.panel(features=lambda x: x**2)")
-    assert "In use: mine.csv, 5 points, label kind" in said
+    assert "In use: mine.csv, 5 points. Label: kind" in said
     assert box.run("import nlc\nnlc.datasets.read_csv('mine.csv', 'kind').x.shape") == "(2, 5)\n"

@@ -19,7 +19,8 @@ BROKEN = """() => [...document.querySelectorAll(".nlc-scores div > :last-child, 
 UNTOLD = """() => [...document.querySelectorAll("article.bd-article *")].filter(e => {
     if (!e.matches("pre, .nlc-wide, .pst-scrollable-table-container")) return false;
     const told = Boolean(e.nextElementSibling?.matches(".nlc-swipe:not([hidden])"));
-    return e.checkVisibility() && told !== e.scrollWidth > e.clientWidth + 1;
+    const beyond = e.scrollWidth - e.clientWidth; // up to 16 pixels of it are padding
+    return e.checkVisibility() && (told ? beyond < 2 : beyond > 16);
 }).map(e => e.textContent.slice(0, 60))"""
 FAULTS = """async options => {
     const { violations } = await axe.run("article.bd-article", options);

@@ -17,9 +17,12 @@ OUTSIDE = """sheet => {
     const frame = sheet.getBoundingClientRect();
     const parts = sheet.querySelectorAll("p, li, img, canvas, button, input, mjx-math");
     return [...parts].filter(part => {
-        const { right, bottom, height } = part.getBoundingClientRect();
+        const { left, top, right, bottom, height } = part.getBoundingClientRect();
         const tiny = part.tagName === "IMG" && (height < 300 || !part.naturalWidth);
-        return tiny || right > frame.right + 1 || bottom > frame.bottom + 1;
+        const image = sheet.querySelector("img")?.getBoundingClientRect();
+        const hidden = image && !part.closest(".figure") && right > image.left
+            && left < image.right && bottom > image.top + 1 && top < image.bottom - 1;
+        return hidden || tiny || right > frame.right + 1 || bottom > frame.bottom + 1;
     }).map(part => part.outerHTML.slice(0, 80));
 }"""
 

@@ -32,6 +32,7 @@ export function build(view, { styles, axes, bars, passed, misses, costs, start }
       const shape = classes.path([[0, 500, ...top, 1000, 500]], true);
       const [from, to] = c ? [0, 10 * at] : [10 * at, 1000];
       classes.fill(shape, styles[c].colour, 0.35);
+      classes.stroke(shape, styles[c].colour, 1); // a faint bar is lost on a dark ground
       classes.pen.save();
       classes.pen.clip(classes.path([[from, 0, to, 0, to, 1000, from, 1000]], true));
       classes.fill(shape, styles[c].colour);

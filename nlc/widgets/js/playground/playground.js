@@ -114,7 +114,7 @@ export function build(view, state) {
       element("span", {}, `── training ${shown(training)}`),
       element("span", {}, `╌╌ validation ${shown(held)}`),
     );
-    key(view.key, now.styles, "hollow: validation", "paler: less sure");
+    key(view.key, now.styles, "hollow: validation", "fainter: less sure");
     showTiles(now);
     showExports();
     equations.textContent = now.lack ? "" : formula(now);
