@@ -99,8 +99,8 @@ def read_csv(
     """Read a table of up to 100 MB, as a spreadsheet or a person saved it.
 
     Commas, semicolons, tabs or spaces may separate the cells. A title, empty rows, stray spaces and
-    row numbers with no heading are passed over, and the header is optional. An input that is empty or
-    not a number is an error that gives its row and column. Where the table can be read in two
+    row numbers with no heading are passed over, and the header is optional. An input that is empty
+    or not a number is an error that gives its row and column. Where the table can be read in two
     ways, a warning or an error says so, and names the argument that settles it.
 
     Args:
