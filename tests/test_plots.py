@@ -150,3 +150,11 @@ def test_among_many_points_no_class_hides_another(share, first):
 def test_bad_arguments_are_value_errors(call):
     with pytest.raises(ValueError):
         call(nlc.fit([[0, 1, 2], [1, 0, 1]], [0, 1, 0]))
+
+
+def test_a_low_hill_against_the_rest_is_in_its_classs_colour_and_nowhere_grey():
+    fit = fitted("layers", Polynomial(2), multiclass="ova")
+    ax = plots.one_versus_all(fit, view="regression")[1]
+    ax.figure.canvas.draw()
+    red, _, blue, _ = ax.collections[0].get_facecolor().T
+    assert (red - blue).min() > 0.05 and (red - blue).max() > 0.4
