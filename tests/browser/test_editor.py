@@ -14,7 +14,8 @@ HOLD = """() => {
     document.head.append = node => /editor-/.test(node.src) ? (window.held = node) : append(node);
 }"""
 # Where the first and the last character stand in the box, and its height.
-PLACES = """root => {
+PLACES = """async root => {
+    await new Promise(requestAnimationFrame); // the editor measures its lines before a frame
     const [field, texts] = [root.querySelector("[role=textbox]"), []];
     const walker = document.createTreeWalker(field, NodeFilter.SHOW_TEXT);
     while (walker.nextNode()) if (walker.currentNode.data.trim()) texts.push(walker.currentNode);
@@ -47,6 +48,7 @@ def test_nothing_moves_when_the_editor_takes_over(site, visit):
     page = visit(site / "chapters/example_3.html")
     for root in page.locator(".nlc-live").all():
         box, field = Box(page, root.get_attribute("data-box")), root.locator(".nlc-editor")
+        field.evaluate("field => field.scrollIntoView({behavior: 'instant', block: 'center'})")
         before = field.evaluate(PLACES)
         assert box.code() == root.get_attribute("data-code")
         assert field.evaluate(PLACES) == pytest.approx(before, abs=2)
