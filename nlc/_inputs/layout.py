@@ -12,9 +12,9 @@ from nlc.features import Array
 
 Column = str | int
 TOP = 200  # rows that are searched for the header
+# A missing value. The first alternative is the empty cell.
 GAP = re.compile(r"|#?n/?a|<na>|nan|null|none|missing|[-–—?.]+|#\w.*[!?]", re.IGNORECASE)
 WORD = re.compile(r"\W*[^\W\d]")
-SETTLE = "Pass header=True or header=False."
 is_number = np.vectorize(lambda cell: bool(NUMBER.fullmatch(cell)), otypes=[bool])
 
 
@@ -37,11 +37,11 @@ class Table:
                 "row looks like labels. If each column is a point, as in the textbook's files, "
                 'pass points="columns".'
             )
-        self.lines = ("column", "row") if turned else ("row", "column")
+        self.turned, line = turned, "Column" if turned else "Row"
         first, measured, last = start(cells[:TOP], rows)
         if header is None:
             label = wanted[0] if wanted[0] in range(len(columns)) else last
-            place = f"{self.lines[0].title()} {rows[first]}"
+            place = f"{line} {rows[first]}"
             named = any(name in cells[first] for name in wanted)
             header = named or is_header(cells[first:], measured, int(label), place)
         body, self.rows = cells[first + header :], rows[first + header :]
@@ -53,7 +53,7 @@ class Table:
         beyond = used[:, np.flatnonzero(expected).max(initial=0) + 1 :].any(axis=1)
         if beyond.any():
             raise ValueError(
-                f"{self.lines[0].title()} {self.rows[beyond][0]} has more cells than the "
+                f"{line} {self.rows[beyond][0]} has more cells than the "
                 f"{'header' if header else 'others'}. Look for a missing heading, or a separator "
                 "inside a number or a label: such a cell needs quotation marks."
             )
@@ -64,8 +64,9 @@ class Table:
 
     def where(self, p: int, n: int) -> str:
         named = f" ({self.header[n]!r})" if self.header[n] else ""
-        places = [f"{self.lines[0]} {self.rows[p]}", f"{self.lines[1]} {self.columns[n]}{named}"]
-        return ", ".join(sorted(places, reverse=True))  # the row first
+        if self.turned:
+            return f"row {self.columns[n]}{named}, column {self.rows[p]}"
+        return f"row {self.rows[p]}, column {self.columns[n]}{named}"
 
     def find(self, column: Column) -> int:
         width = len(self.names)
@@ -120,7 +121,8 @@ def is_header(cells: Array, measured: Array, n: int, place: str) -> bool:
         odd = not is_number(label) and bool(is_number([*below]).all())
         header, sure = words > 0 or counting or odd, False
     if not sure:
-        doubt = f"{place} ({', '.join(row[:8])}) could be a header or a point. {SETTLE}"
+        doubt = f"{place} ({', '.join(row[:8])}) could be a header or a point."
+        doubt += " Pass header=True or header=False."
         if not (header or is_number(label)) and below.total() >= 8 and min(below.values()) > 1:
             raise ValueError(doubt)
         warnings.warn(f"{doubt} It was read as a {'header' if header else 'point'}.", stacklevel=5)

@@ -42,7 +42,7 @@ def default_inputs(table: Table, target: int) -> list[int]:
     """All columns but the label's and the one in which pandas and R number the rows."""
     unnamed = table.headed and table.header[0] in ("", "Unnamed: 0")
     numbered = unnamed and not any(re.fullmatch(r"-?\d*[.,]\d+", c) for c in table.cells[:TOP, 0])
-    chosen = [n for n in range(numbered, len(table.names)) if n != target]
+    chosen = [n for n in range(1 if numbered else 0, len(table.names)) if n != target]
     for n in chosen:
         if len(chosen) > 1 and len(table.rows) > 4 and counts_rows(table.cells[:, n]):
             advice = "Choose with inputs=[...]: a serial number is not an input."

@@ -40,15 +40,17 @@ export function field(parent, code, coloured, attributes, on) {
   let editing = false;
   /** @type {Promise<unknown> | undefined} */
   let released;
-  async function upgrade() {
-    await load(EDITOR);
+  async function wake() {
+    try {
+      await load(EDITOR);
+    } catch {
+      return; // the plain text serves
+    }
     await released; // a selection that is being dragged
     if (!plain.isConnected) return;
     const focus = document.activeElement === plain ? { ...selected(plain), editing } : undefined;
     text = nlcEditor.editor(plain, code, attributes, on, focus);
   }
-  // If the editor does not arrive, the plain text serves.
-  const wake = () => void upgrade().catch(() => {});
 
   plain.addEventListener("focus", wake);
   plain.addEventListener("pointerdown", () => {
