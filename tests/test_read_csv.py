@@ -114,6 +114,20 @@ def test_header_false_keeps_a_damaged_first_point():
         assert read("4.1,50.2,1 oops\n" + BODY, header=False).x[:, 0].tolist() == [4.1, 50.2]
 
 
+@pytest.mark.parametrize("label", [0, -2])
+@pytest.mark.parametrize("header", ["", "kind,size\n"])
+def test_the_first_row_is_judged_by_the_chosen_label(header, label):
+    data = read(header + "spam,8\nham,33\nspam,21\nham,7\nham,2\nspam,26\n", label=label)
+    assert data.x.tolist() == [[8, 33, 21, 7, 2, 26]]
+
+
+def test_the_labels_heading_may_be_a_number():
+    frame = pd.read_csv(io.StringIO(BODY), names=["a", "b", 0])  # as pd.concat names a Series
+    for order, label in [(["a", "b", 0], -1), ([0, "a", "b"], 0)]:
+        data = read(frame[order].to_csv(index=False), label=label)
+        assert np.array_equal(np.vstack([data.x, data.y]), frame.T)
+
+
 def test_a_column_that_is_asked_for_by_name_settles_the_header():
     assert read("2019,2020,2021\n" + BODY, label="2021").input_names == ["2019", "2020"]
 
@@ -222,6 +236,7 @@ def test_the_course_tables_read_as_they_load():
             for gap in ("NA", "nan", "?", "#N/A")
         ],
         ("NA,NA,1\n" + BODY, {}, "row 1, column 1"),
+        ("lost,lost,1\n" + BODY, {}, "row 1, column 1"),
         ("2019,2020,trend\n" + "1,2,up\n3,4,down\n" * 4, {}, "could be a header or a point"),
         (CLEAN, {"inputs": 0}, r"list of columns, such as \[0\]"),
         (CLEAN, {"header": 0}, "True, False or None"),
@@ -251,6 +266,10 @@ def test_decimal_settles_what_is_open():
     text = 'x,y\n"1,200",a\n"3,400",b\n'
     assert read(text, decimal=",").x.tolist() == [[1.2, 3.4]]
     assert read(text, decimal=".").x.tolist() == [[1200, 3400]]
+
+
+def test_a_mark_before_an_exponent_is_the_decimal_mark():
+    assert read("x\ty\n1,250E+02\ta\n3,500E-01\tb\n").x.tolist() == [[125, 0.35]]
 
 
 def test_size_limit(monkeypatch):

@@ -15,9 +15,22 @@ from nlc.features import Array
 MAX_BYTES = 100_000_000
 ENCODINGS = ["utf-8", "windows-1252"]  # tried in this order, unless a byte order mark names one
 WORKBOOKS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")  # how .xlsx and .ods, and .xls, begin
-NUMBER = re.compile(r"[-+−]?(\d+([.,'’\s]\d{3})*([.,]\d*)?|[.,]\d+)([eE][-+−]?\d+)?")
 EITHER = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234: a thousand, or one?
+# A missing value. The first alternative is the empty cell.
+GAP = re.compile(r"|#?n/?a|<na>|nan|null|none|missing|[-–—?.]+|#\w.*[!?]", re.IGNORECASE)
+SPACES = " '’\u00a0\u202f"  # as in 1 234 and 1'234
 RUNS_ON = 'A quotation mark (") in row {} runs on over the rows below. Close it or remove it.'
+
+
+def number_with(marks: str, groups: str) -> re.Pattern[str]:
+    """A number with one of these decimal marks, and perhaps ``groups`` between its thousands."""
+    plain = rf"(\d+([{marks}]\d*)?|[{marks}]\d+)([eE][-+−]?\d+)?"
+    grouped = rf"[1-9]\d?\d?([{groups}{SPACES}]\d\d\d)+([{marks}]\d+)?"
+    return re.compile(f"[-+−]?({plain}|{grouped})", re.ASCII)
+
+
+NUMBER = number_with(".,", ".,")
+is_number = np.vectorize(lambda cell: bool(NUMBER.fullmatch(cell)), otypes=[bool])
 
 
 def text_of(source: Any, encoding: str | None = None) -> str:
@@ -96,13 +109,10 @@ def decimal_mark(cells: Array, separator: str) -> str:
 
 def numbers(column: Array, mark: str, told: bool = False) -> Array:
     """The column as floats, with NaN for each cell that is not clearly a number."""
-    group = re.compile(f"[{'.,'.replace(mark, '')} '’\u00a0\u202f]")
-    plain = re.compile(rf"[-+−]?([0-9]+[{mark}]?[0-9]*|[{mark}][0-9]+)([eE][-+−]?[0-9]+)?")
-    grouped = re.compile(rf"[-+−]?[1-9][0-9]{{0,2}}({group.pattern}[0-9]{{3}})+([{mark}][0-9]+)?")
-    texts = [cell if plain.fullmatch(cell) else "nan" for cell in column]
-    others = [p for p, text in enumerate(texts) if text == "nan" and grouped.fullmatch(column[p])]
-    if told or not all(EITHER.fullmatch(column[p]) for p in others):  # a lone 1,234 may be a slip
-        for p in others:
-            texts[p] = group.sub("", column[p])
-    values = np.array([float(text.replace("−", "-").replace(mark, ".")) for text in texts])
+    group = ".,".replace(mark, "")
+    form, plain = number_with(mark, group), str.maketrans(f"{mark}−", ".-", group + SPACES)
+    values = np.array([float(c.translate(plain)) if form.fullmatch(c) else np.nan for c in column])
+    grouped = [p for p, cell in enumerate(column) if group in cell]
+    if not told and all(map(EITHER.fullmatch, column[grouped])):  # a lone 1,234 may be a slip
+        values[grouped] = np.nan
     return np.where(np.isfinite(values), values, np.nan)

@@ -7,8 +7,8 @@ from unicodedata import normalize
 
 import numpy as np
 
-from nlc._inputs.cells import EITHER, NUMBER, decimal_mark, grid, numbers, separator_of
-from nlc._inputs.layout import GAP, TOP, Column, Table, counts_rows, is_number
+from nlc._inputs.cells import EITHER, GAP, decimal_mark, grid, is_number, numbers, separator_of
+from nlc._inputs.layout import TOP, Column, Table, counts_rows
 from nlc.features import Array
 
 LESSON = 'For text columns and gaps, see the lesson "A messy table".'
@@ -78,7 +78,7 @@ def labels(table: Table, n: int, mark: str) -> Array:
     """The labels as numbers if they all are, and otherwise as they are written."""
     column = table.cells[:, n].tolist()
     names = sorted(set(column))
-    words = [name for name in names if not NUMBER.fullmatch(name)]
+    words = np.array(names, object)[~is_number(names)].tolist()
     gaps = [word for word in words if GAP.fullmatch(word)]
 
     def said(name: str) -> str:

@@ -40,7 +40,7 @@ class Upload:
         label = int(chosen["label"] or -1)
         found = layout.Table(grid, chosen["points"] == "columns", header, label)
         label = found.find(label)
-        numeric = layout.is_number(found.cells[: layout.TOP]).mean(axis=0) > 0.5
+        numeric = cells.is_number(found.cells[: layout.TOP]).mean(axis=0) > 0.5
         usual = [] if chosen["inputs"] else table.default_inputs(found, label)
         inputs = [n for n in self.ticked(chosen, [n for n in usual if numeric[n]]) if n != label]
         result |= {"columns": found.names, "label": label, "inputs": inputs}
