@@ -114,16 +114,17 @@ def read_csv(
         header: Whether the first row below any title names the columns. Needed only where that
             row could also be a point, as 2019,2020,2021 could.
     """
-    from nlc._inputs import cells, table  # here, since the first loads Beautiful Soup
+    from nlc._inputs import cells, layout, table  # here, since the first loads Beautiful Soup
 
     arrays.choice("points", points, ("rows", "columns"))
     if decimal is not None:
         arrays.choice("decimal", decimal, (".", ","))
     if not isinstance(header, bool | None):
         raise ValueError(f"header must be True, False or None, not {header!r}.")
-    text, turned = cells.text_of(path, encoding), points == "columns"
     label, chosen = -1 if label is None else label, several(inputs)
-    return Dataset(*table.read(text, label, chosen, turned, decimal, header))
+    text, turned = cells.text_of(path, encoding), points == "columns"
+    found = layout.Table(text, turned, header, label, *chosen or [])
+    return Dataset(*table.read(found, label, chosen, decimal))
 
 
 def several(inputs: Any) -> list[Any] | None:

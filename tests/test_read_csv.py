@@ -109,6 +109,19 @@ def test_a_first_row_that_could_be_either(first, guess):
     assert len(read(text, header=True).y) == 12
 
 
+@pytest.mark.parametrize(
+    ("text", "label", "x"),
+    [
+        ("2019,trend\n" + "9,2\n5,3+\n7,1\n" * 3, -1, [[9, 5, 7] * 3]),
+        ("0,size\n2,17\n0,36\n2,30\n", 0, [[17, 36, 30]]),
+        ("28,25,few\n2,21,1\n32,28,2\n", -1, [[28, 2, 32], [25, 21, 28]]),
+    ],
+)
+def test_a_row_in_doubt_is_read_as_version_1_read_it(text, label, x):
+    with pytest.warns(UserWarning, match="could be a header or a point"):
+        assert read(text, label=label).x.tolist() == x
+
+
 def test_header_false_keeps_a_damaged_first_point():
     with pytest.warns(UserWarning, match="row 1, column 3 is '1 oops'"):
         assert read("4.1,50.2,1 oops\n" + BODY, header=False).x[:, 0].tolist() == [4.1, 50.2]
@@ -212,6 +225,17 @@ def test_a_point_per_column(tmp_path, name):
         read_csv(path)
 
 
+@pytest.mark.parametrize("title", ["Birds\n", "Birds, by mass, in grams\n\n"])
+def test_a_point_per_column_under_a_title(title):
+    data = read(title + "mass,3,1,4,1\nkind,a,b,a,b\n", points="columns")
+    assert (data.x.tolist(), data.input_names) == ([[3, 1, 4, 1]], ["mass"])
+
+
+def test_a_very_long_cell():
+    text = f"x,note,y\n1,{'long ' * 50_000},a\n2,short,b\n"
+    assert read(text, inputs=["x"]).x.tolist() == [[1, 2]]
+
+
 def test_the_course_tables_read_as_they_load():
     for path in shipped("datasets").glob("*.csv"):
         assert np.array_equal(read_csv(path).x, load(path.stem).x)
@@ -229,6 +253,9 @@ def test_the_course_tables_read_as_they_load():
         ("1.x,a\n2,b\n3,a\n", {}, "row 1, column 1"),
         ("abc,0\n2,1\n3,0\n", {}, "row 1, column 1"),
         (",,a\n2,1,b\n3,1,a\n", {}, "row 1, column 1"),
+        ("a,,\nb,2,1\na,5,1\n", {"label": 0}, "row 1, column 2: the cell is empty"),
+        (",7\nb,2\na,5\n", {"label": 0}, "label in row 1, column 1 is empty"),
+        pytest.param('x,y\n1,"a\n' + "2,b\n" * 50_000, {}, "mark.*in row 2", id="a long quotation"),
         ("1,2\n2,1,b\n3,1,a\n4,1,a\n", {}, "label in row 1, column 3 is empty"),
         (CLEAN.replace("None", ""), {}, "label in row 4"),
         *[

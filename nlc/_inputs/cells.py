@@ -19,7 +19,6 @@ EITHER = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234: a thousand, or o
 # A missing value. The first alternative is the empty cell.
 GAP = re.compile(r"|#?n/?a|<na>|nan|null|none|missing|[-–—?.]+|#\w.*[!?]", re.IGNORECASE)
 SPACES = " '’\u00a0\u202f"  # as in 1 234 and 1'234
-RUNS_ON = 'A quotation mark (") in row {} runs on over the rows below. Close it or remove it.'
 
 
 def number_with(marks: str, groups: str) -> re.Pattern[str]:
@@ -45,15 +44,14 @@ def text_of(source: Any, encoding: str | None = None) -> str:
         raise ValueError(f"The file is over the limit of {MAX_BYTES // 10**6} MB. Use fewer rows.")
     if isinstance(content, str):
         return content.removeprefix("\ufeff")
-    try:
-        text = (
-            UnicodeDammit(content, user_encodings=ENCODINGS).unicode_markup or ""
-            if encoding is None
-            else content.removeprefix(codecs.BOM_UTF8).decode(encoding)
-        )
-    except (LookupError, TypeError, UnicodeError) as error:
-        advice = 'Correct that name, leave it out, or save the file as "CSV UTF-8".'
-        raise ValueError(f"The file cannot be read with {encoding=} ({error}). {advice}") from None
+    if encoding is None:
+        text = UnicodeDammit(content, user_encodings=ENCODINGS).unicode_markup or ""
+    else:
+        try:
+            text = content.removeprefix(codecs.BOM_UTF8).decode(encoding)
+        except (LookupError, TypeError, UnicodeError) as error:
+            advice = 'Correct that name, leave it out, or save the file as "CSV UTF-8".'
+            raise ValueError(f"The file cannot be read with {encoding=}. {advice}") from error
     if "\0" in text or content.startswith(WORKBOOKS):
         raise ValueError('The file is not plain text. If it is a workbook, save it as "CSV UTF-8".')
     return text.removeprefix("\ufeff")
@@ -61,25 +59,21 @@ def text_of(source: Any, encoding: str | None = None) -> str:
 
 def split(text: str, separator: str) -> list[list[str]]:
     """The trimmed cells of each row. Any run of spaces and tabs counts as one space."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))  # only 128 kB by default
     lines = io.StringIO(text.replace("\t", " ") if separator == " " else text, newline=None)
     rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    done: list[list[str]] = []
-    try:
-        done.extend([cell.strip() for cell in row] for row in rows)
-    except csv.Error:  # a cell of over 128 kB
-        raise ValueError(RUNS_ON.format(len(done) + 1)) from None
-    return done
+    return [[cell.strip() for cell in row] for row in rows]
 
 
-def separator_of(text: str) -> str:
-    """The separator that sets most numbers apart near the top of the file."""
-    lines = text[:100_000].splitlines()[:200]
+def separator_of(top: str) -> str:
+    """The separator that sets most numbers apart in the top of a file."""
+    lines = top.splitlines()[:200]
 
     def found(separator: str) -> int:
         rows = (row for line in lines for row in split(line, separator) if row[1:])
-        return sum(bool(NUMBER.fullmatch(cell)) for row in rows for cell in row)
+        return sum(is_number(row).sum() for row in rows)
 
-    best = max(sorted("\t;,", key=lambda mark: mark not in text), key=found)
+    best = max(sorted("\t;,", key=lambda mark: mark not in top), key=found)
     # Labels have spaces too. So spaces win only over nothing, or over commas inside numbers.
     weak = not found(best) or (best == "," and not re.search(r"\D,|,[^-+\d]", "\n".join(lines[1:])))
     return " " if weak and found(" ") > found(best) else best
@@ -92,10 +86,11 @@ def grid(text: str, separator: str) -> Array:
     if len(rows) * width > MAX_BYTES:
         raise ValueError(f"The table is over the limit of {MAX_BYTES:,} cells.")
     cells = np.array([row + [""] * (width - len(row)) for row in rows], dtype=object, ndmin=2)
-    marks = max((cells != "").any(axis=0).sum() - 1, 1)
-    for r, row in enumerate(rows if '"' in text else [], 1):
-        if any(cell.partition("\n")[2].count(separator) >= marks for cell in row):
-            raise ValueError(RUNS_ON.format(r))
+    if '"' in text:
+        marks = max((cells != "").any(axis=0).sum() - 1, 1)  # the separators in a whole row
+        for r, row in enumerate(rows, 1):
+            if any(cell.partition("\n")[2].count(separator) >= marks for cell in row):
+                raise ValueError(f'A quotation mark (") in row {r} runs on. Close it or remove it.')
     return cells
 
 

@@ -7,51 +7,47 @@ from numbers import Integral
 
 import numpy as np
 
-from nlc._inputs.cells import GAP, is_number
+from nlc._inputs.cells import GAP, grid, is_number, separator_of
 from nlc.features import Array
 
 Column = str | int
 TOP = 200  # rows that are searched for the header
-WORD = re.compile(r"\W*[^\W\d]")
+WORD = re.compile(rf"(?!(?:{GAP.pattern})$)\W*[^\W\d]", re.IGNORECASE)  # and not a gap
 
 
 class Table:
-    """The points of a grid, one per row, with their places in the spreadsheet and their header."""
+    """The points of a file, one per row, with their places in the spreadsheet and their header."""
 
-    def __init__(self, grid: Array, turned: bool, header: bool | None, *wanted: Column) -> None:
+    def __init__(self, text: str, turned: bool, header: bool | None, *wanted: Column) -> None:
         """``turned`` means a point per column. ``wanted`` is the label, and then any inputs."""
-        self.cells, self.turned, line = grid, turned, "Column" if turned else "Row"
-        self.rows, self.columns = (np.arange(size) + 1 for size in grid.shape)
+        self.separator, self.turned = separator_of(text[:100_000]), turned
+        self.cells, line = grid(text, self.separator), "Column" if turned else "Row"
+        self.rows, self.columns = (np.arange(size) + 1 for size in self.cells.shape)
         self.cut(0)
         if len(self.columns) < 2:
             needs = "It needs inputs and a label, separated by commas, semicolons, tabs or spaces."
-            raise ValueError(f"The table {'has one column' if grid.any() else 'is empty'}. {needs}")
-        title = int(np.argmax((self.cells != "").mean(axis=1) > 0.5))
+            raise ValueError(f"The table is empty or has one column. {needs}")
+        label = int(wanted[0]) if isinstance(wanted[0], Integral) else -1
+        self.cut(title_rows(self.cells[:TOP], self.rows, label))
         if turned:
-            self.cut(title)
             self.cells, self.rows, self.columns = self.cells.T, self.columns, self.rows
         else:
-            check_point_per_row(self.cells[title:])
-        self.cut(start(self.cells[:TOP], self.rows))
+            check_point_per_row(self.cells)
 
         first = self.cells[0]
         if header is None:
-            named = any(name in first for name in wanted)
-            header = named or is_header(self.cells, wanted[0], f"{line} {self.rows[0]}")
+            asked_by_name = any(name in first for name in wanted)
+            header = asked_by_name or is_header(self.cells, label, f"{line} {self.rows[0]}")
         self.cells, self.rows, self.headed = self.cells[header:], self.rows[header:], header
         self.header = [" ".join(name.split()) if header else "" for name in first]
         self.names = [name or f"x{n}" for n, name in enumerate(self.header, 1)]
         if not len(self.rows):
             raise ValueError("The table has a header and no points.")
-        used = self.cells != ""
-        width = (
-            np.flatnonzero(first != "" if header else used.mean(axis=0) >= 0.5).max(initial=0) + 1
-        )
-        if len(long := self.rows[used[:, width:].any(axis=1)]):
+        last = self.cells[:, -1] != ""
+        if not (first[-1] if header else last.mean() >= 0.5):
             raise ValueError(
-                f"{line} {long[0]} has more cells than the {'header' if header else 'others'}. "
-                "Look for a missing heading, or a separator inside a number or a label: such a "
-                "cell needs quotation marks."
+                f"{line} {self.rows[last.argmax()]} has more cells than the rest. Look for a "
+                "missing heading, or a separator inside a cell: such a cell needs quotation marks."
             )
 
     def cut(self, top: int) -> None:
@@ -90,49 +86,46 @@ def check_point_per_row(cells: Array) -> None:
         )
 
 
-def measured(top: Array) -> Array:
-    """Which columns hold numbers."""
-    counts = is_number(top).sum(axis=0)
-    if not counts.any():
+def measured(numeric: Array) -> Array:
+    """Which columns hold numbers, given which cells do."""
+    return numeric.sum(axis=0) >= numeric.sum(axis=0).max() / 2
+
+
+def title_rows(top: Array, rows: Array, label: int) -> int:
+    """How many rows are a title: above the numbers, and short or with an empty row below."""
+    filled, numeric = (top != "").sum(axis=1), is_number(top)
+    if not numeric.any():
         raise ValueError("The table has no numbers. It needs a row of numbers for each point.")
-    return counts >= counts.max() / 2
-
-
-def start(top: Array, rows: Array) -> int:
-    """The first row below any title."""
-    counts, numeric = (top != "").sum(axis=1), is_number(top)
     usual = np.sum((top[len(top) // 2 :] != "").mean(axis=0) >= 0.5)
-    # A title stands above the first whole row of numbers, and is short or has an empty row below.
-    end = int(np.argmax((counts >= usual) & (numeric[:, measured(top)].mean(axis=1) > 0.5)))
-    full = [r for r in range(end) if counts[r] >= max(2, usual - 1, counts[:end].max())]
+    end = int(np.argmax((filled >= usual) & (numeric[:, measured(numeric)].mean(axis=1) > 0.5)))
+    full = [r for r in range(end) if filled[r] >= max(2, usual - 1, filled[:end].max())]
     joined = [r for r in full if rows[r + 1] == rows[r] + 1]
-    damaged = [r for r in range(end) if numeric[r, 0] or top[r, -1] in {*top[end:, -1]} - {""}]
+    # A point with gaps is short too, but it starts with a number or has a label that others have.
+    y, first = top[:, label % top.shape[1]], (top != "").argmax(axis=1)
+    damaged = [r for r in range(end) if numeric[r, first[r]] or y[r] in {*y[end:]} - {""}]
     return (joined or full[-1:] or damaged or [end])[0]
 
 
-def is_header(cells: Array, label: Column, place: str) -> bool:
+def is_header(cells: Array, label: int, place: str) -> bool:
     """A header has words where the points have numbers. A point has a label that others have."""
-    row = cells[0]
-    n = int(label) % len(row) if isinstance(label, Integral) else len(row) - 1
-    inputs, below = np.delete(row, n)[np.delete(measured(cells[:TOP]), n)], Counter(cells[1:, n])
-    words = {cell for cell in inputs if WORD.match(cell) and not GAP.fullmatch(cell)}
-    numeric, named = is_number(inputs).any(), not is_number(row[n])
-    counting = row[0] == "0" and counts_rows(row)
-    if not row[0] and all(row[1:]) and (counts_rows(row[1:]) or counts_rows(cells[1:, 0])):
-        return True  # as pandas writes it
-    if row[n] in below or not row[n]:  # a point, or a class has the name of its column
-        header = not numeric and len(words) >= (1 if named else 2)
-        sure = len(words) >= 2 if header else not counting
-    else:  # a label that no other row has
-        odd = named and is_number([*below]).all()
-        header, sure = bool(words or counting or odd or not numeric), bool(words) and not numeric
-    if not sure:
+    row, numeric, n = cells[0], is_number(cells[:TOP]), label % cells.shape[1]
+    columns, classes = measured(numeric), Counter(cells[1:, n])
+    inputs, known = np.delete(row, n)[np.delete(columns, n)], row[n] in {"", *classes}
+    words = 0 if is_number(inputs).any() else len({*filter(WORD.match, inputs)})
+    counting = "0" in row and counts_rows(row[row != ""])  # as pandas names columns
+    indexed = not row[0] and all(row[1:]) and (counting or counts_rows(cells[1:, 0]))
+    if indexed or words > known:  # beside a known label, one word may be a slip
+        return True
+    # Programs rely on how a row in doubt is read, so that stands, with a warning.
+    odd = len(cells) > 4 and (counting or (not numeric[0, n] and numeric[1:, n].all()))
+    header = words and not numeric[0, -1] if known else odd or numeric[0, columns].mean() <= 0.5
+    if header or counting or not known:
         doubt = f"{place} ({', '.join(row[:8])}) could be a header or a point."
         doubt += " Pass header=True or header=False."
-        if named and not header and below.total() >= 8 and min(below.values()) > 1:
+        if not (header or numeric[0, n]) and len(cells) > 8 and min(classes.values()) > 1:
             raise ValueError(doubt)
-        warnings.warn(f"{doubt} It was read as a {'header' if header else 'point'}.", stacklevel=5)
-    return header
+        warnings.warn(f"{doubt} It was read as a {'header' if header else 'point'}.", stacklevel=4)
+    return bool(header)
 
 
 def counts_rows(column: Array) -> bool:

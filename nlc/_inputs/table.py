@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from nlc._inputs.cells import EITHER, GAP, decimal_mark, grid, is_number, numbers, separator_of
+from nlc._inputs.cells import EITHER, GAP, NUMBER, decimal_mark, is_number, numbers
 from nlc._inputs.layout import TOP, Column, Table, counts_rows
 from nlc.features import Array
 
@@ -15,22 +15,15 @@ LESSON = 'For text columns and gaps, see the lesson "A messy table".'
 
 
 def read(
-    text: str,
-    label: Column,
-    inputs: Sequence[Column] | None,
-    turned: bool,
-    decimal: str | None,
-    header: bool | None,
+    table: Table, label: Column, inputs: Sequence[Column] | None, decimal: str | None
 ) -> tuple[Array, Array, list[str], str]:
     """x, y, the inputs' names and the label's name."""
-    separator = separator_of(text)
-    table = Table(grid(text, separator), turned, header, label, *inputs or [])
     target = table.find(label)
     chosen = [*map(table.find, inputs)] if inputs is not None else default_inputs(table, target)
     if not chosen or target in chosen:
         raise ValueError("Choose at least one input, and a label that is not among the inputs.")
 
-    mark = decimal or decimal_mark(table.cells[:, chosen], separator)
+    mark = decimal or decimal_mark(table.cells[:, chosen], table.separator)
     x = np.array([numbers(table.cells[:, n], mark, told=bool(decimal)) for n in chosen])
     if np.isnan(x).any():
         raise ValueError(f"{unreadable(table, chosen, np.isnan(x))}\n{LESSON}")
@@ -78,7 +71,7 @@ def labels(table: Table, n: int, mark: str) -> Array:
     """The labels as numbers if they all are, and otherwise as they are written."""
     column = table.cells[:, n].tolist()
     names = sorted(set(column))
-    words = np.array(names, object)[~is_number(names)].tolist()
+    words = [name for name in names if not NUMBER.fullmatch(name)]
     gaps = [word for word in words if GAP.fullmatch(word)]
 
     def said(name: str) -> str:
@@ -88,14 +81,15 @@ def labels(table: Table, n: int, mark: str) -> Array:
     if "" in gaps or 0 < len(gaps) == len(words) < len(names):
         raise ValueError(f"{said(gaps[0])}. Label that point or delete it.")
     if not words and not any(re.match(r"0\d", name) for name in names):  # 007 is a name
-        for values in (numbers(np.array(names), decimal) for decimal in (mark, ",")):
+        for decimal in (mark, ","):
+            values = numbers(np.array(names), decimal)
             fractions = values[values % 1 != 0]  # 1 and 1.0 are one label; 3.1 and 3.10 are two
             if np.all(np.abs(values) < 2**53) and len({*fractions}) == len(fractions):
                 y = values[np.searchsorted(names, column)]
                 return y if len(fractions) else y.astype(int)
 
     strays = words if np.isin(column, words).mean() < 0.2 else gaps
-    doubts = [f"{said(s)}, which may be a gap or a slip" for s in strays[:3] if s != "None"]
+    doubts = [f"{said(s)}, which may be a gap or a slip" for s in strays[:4] if s != "None"]
     spellings: dict[str, str] = {}
     for name in names:
         if (twin := spellings.setdefault(normalize("NFKC", name).casefold(), name)) != name:

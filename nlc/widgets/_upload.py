@@ -36,9 +36,8 @@ class Upload:
 
         header = {"": None, "header": True, "point": False}[chosen["header"]]
         text = cells.text_of(io.BytesIO(self.content))
-        grid = cells.grid(text, cells.separator_of(text))
         label = int(chosen["label"] or -1)
-        found = layout.Table(grid, chosen["points"] == "columns", header, label)
+        found = layout.Table(text, chosen["points"] == "columns", header, label)
         label = found.find(label)
         numeric = cells.is_number(found.cells[: layout.TOP]).mean(axis=0) > 0.5
         usual = [] if chosen["inputs"] else table.default_inputs(found, label)
