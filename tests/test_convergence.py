@@ -77,6 +77,15 @@ def test_a_point_too_far_for_floating_point(cost):
         assert not fit.converged
 
 
+def test_tuned_features_that_end_alike_get_advice_of_their_own():
+    x, y = np.linspace(-1, 1, 200), np.random.default_rng(0).integers(2, size=200)
+    biases = np.linspace(0, 1, 30)[:, None]
+    layer = Parameterized(lambda z, v: np.tanh(z / 3 + np.tanh(v) + biases), shape=(1,))
+    with pytest.warns(FitWarning, match="tuned features.*another seed"):
+        assert not nlc.fit(x, y, layer).converged
+    assert nlc.fit(x, y, layer, l2=1e-4).converged
+
+
 def test_a_far_point_that_rounds_no_feature_away_is_no_flaw():
     x, y = np.append(MOONS.x, [[1e9], [0.5]], axis=1), np.append(MOONS.y, 1)
     fit = nlc.fit(x, y)

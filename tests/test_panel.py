@@ -86,6 +86,16 @@ def test_the_student_picks_the_columns(encoding):
     assert "input" in choose(panel, inputs=".") and panel.fit is None
 
 
+def test_a_label_without_a_header_has_its_name_in_the_menu():
+    panel = widgets.panel()
+    upload(panel, "1,5,a\n2,3,b\n4,4,a\n")
+    assert panel._result["columns"][2] == "x3" and panel._result["data"].endswith("Label: x3.")
+
+
+def test_no_input_ticked_points_to_the_boxes():
+    assert choose(widgets.panel(), inputs=".") == 'ValueError: Tick a box under "Inputs".'
+
+
 def table_of(labels):
     return "a,kind,price\n" + "".join(f"{p % 7},{p % 2},{y}\n" for p, y in enumerate(labels))
 
@@ -120,6 +130,7 @@ def test_a_measurement_as_the_label_points_to_the_menu(labels, doubted, fitted):
         ("2019,2020,2021\n1,5,0\n2,3,1\n4,4,0\n", {}, "First row"),
         ("a,b,y\n1,2,x\n3,4,z\n5,1,x\n", {"header": "point"}, "First row"),
         ('a,y\n"1,234",x\n2.5,z\n3.5,x\n', {}, "Decimal mark"),
+        ("a;y\n1,5;x\n2,5;z\n", {"decimal": "."}, "Decimal mark"),
         ("a,y\n1,x\n2,z\n4,x\n", {"features": 0}, "Normalize"),
     ],
 )

@@ -1,7 +1,10 @@
 // What the book's pages need of a script, apart from the widgets and the live boxes.
 
-// Paper is white. This comes before the widgets' own listeners, which redraw in the theme's ink.
 const { dataset } = document.documentElement;
+// The theme logs an error without this. Its default_mode would do, but needs scripts for colours.
+dataset.mode ||= "auto";
+
+// Paper is white. This comes before the widgets' own listeners, which redraw in the theme's ink.
 let theme;
 addEventListener("beforeprint", () => {
   theme ??= dataset.theme;

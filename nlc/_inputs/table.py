@@ -26,7 +26,7 @@ def read(
     mark = decimal or decimal_mark(table.cells[:, chosen], table.separator)
     x = np.array([numbers(table.cells[:, n], mark, told=bool(decimal)) for n in chosen])
     if np.isnan(x).any():
-        raise ValueError(f"{unreadable(table, chosen, np.isnan(x))}\n{LESSON}")
+        raise ValueError(f"{unreadable(table, chosen, np.isnan(x), bool(decimal))}\n{LESSON}")
     y = labels(table, target, mark)
     return x, y, [table.names[n] for n in chosen], table.names[target] if table.headed else "y"
 
@@ -43,7 +43,7 @@ def default_inputs(table: Table, target: int) -> list[int]:
     return chosen
 
 
-def unreadable(table: Table, chosen: list[int], bad: Array) -> str:
+def unreadable(table: Table, chosen: list[int], bad: Array, told: bool) -> str:
     """The first few cells that are not numbers, and what to do."""
     for k, n in enumerate(chosen):
         if bad[k].all() and not is_number(table.cells[:TOP, n]).any():
@@ -59,7 +59,8 @@ def unreadable(table: Table, chosen: list[int], bad: Array) -> str:
         if EITHER.fullmatch(cell):
             problem = f'{cell!r} can be read two ways; pass decimal="," or decimal="."'
         elif re.fullmatch(r"[-+−]?\d*[.,]\d+", cell):
-            problem = f"{cell!r} has another decimal mark than the rest"
+            expected = "the one given as decimal=" if told else "the rest"
+            problem = f"{cell!r} has another decimal mark than {expected}"
         lines.append(f"  {table.where(p, chosen[k])}: {problem}")
     lines.append("Correct the cells, delete those points, or choose others with inputs=[...].")
     if bad[:, 0].any() and not table.headed:

@@ -42,6 +42,11 @@ class Flaw(Enum):
         "the rest, or for inputs with a large offset that are not normalized. A lower degree or a "
         "penalty (l2) may also help."
     )
+    TUNED_ALIKE = (
+        "The minimum was not reached, or cannot be confirmed: the tuned features are so alike that "
+        "rounding errors matter. Try another seed, or a penalty (l2). If that fails, look for a "
+        "point far from the rest, or for inputs that are not normalized."
+    )
     NO_WAVE = (
         "Sinusoid found no wave that fits the labels. It searches up to 50, 12 and 8 periods "
         "across one, two and three inputs, and among more inputs only pairs. For faster stripes, "

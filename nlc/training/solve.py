@@ -68,7 +68,7 @@ def flaw(g: Objective, solution: Solution, searched: bool) -> Flaw | None:
     if searched and len(waves) == len(theta) and not periodogram.found(g, np.vstack(waves), scores):
         return Flaw.NO_WAVE
     if solution.warning:
-        return None
+        return Flaw.TUNED_ALIKE if tuned and solution.stop is Flaw.ROUNDING else None
     moved = len(solution.run.cost_history) > 1
     if moved and any(not np.any(v) and not np.any(W[1:]) for _, v, W in tuned):
         return Flaw.NEVER_MOVED

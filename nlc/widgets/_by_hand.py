@@ -15,9 +15,10 @@ from nlc.widgets._explorer import Explorer, State, explorer
 MAX_SLIDERS = 10
 IN_BROWSER = ("softmax", "perceptron", "margin")  # the costs of js/linear.js
 TRY = "move the weights until the cost is as low as you can make it. Can you beat the optimizer?"
-ON_A_LINE = "w₀ slides the boundary along the axis, and the others shape the curve."
-IN_A_PLANE = "w₀ shifts the boundary and the others turn or bend it."
-SCALING = "Scaling them all together leaves the boundary where it is, and changes only the cost."
+NOTICE = (
+    "w₀ raises or lowers every score, so one region grows and the other shrinks. Scaling all the "
+    "weights together leaves the boundary where it is, and changes only the cost."
+)
 
 
 def by_hand(fit: Fit, *, names: Sequence[str] | None = None) -> Explorer:
@@ -83,5 +84,4 @@ def by_hand(fit: Fit, *, names: Sequence[str] | None = None) -> Explorer:
             "weights": sliders,
         }
 
-    moves = ON_A_LINE if len(scene.x) == 1 else IN_A_PLANE
-    return explorer("by_hand", (TRY, f"{moves} {SCALING}"), build)
+    return explorer("by_hand", (TRY, NOTICE), build)

@@ -19,7 +19,7 @@ SHADES = ["#00224e", "#434e6c", "#7d7c78", "#bcae6c", "#fee838"]  # along the co
 PROMPT = (
     "pick starts on the map, near a dark spot and far from it. Only these two weights move; "
     "the others keep their fitted values.",
-    "descent feels only the slope under its feet. It ends in the nearest dip, however shallow.",
+    "descent only goes downhill. It ends in the first dip that it reaches, however shallow.",
 )
 
 

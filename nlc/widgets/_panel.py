@@ -29,6 +29,8 @@ ADVICE = {  # the library's messages name its arguments, and the panel's name it
     "Pass header=True or header=False": 'Say which in the "First row" menu',
     "pass header=True": 'set "First row" to "header"',
     'pass decimal="," or decimal="."': 'choose the "Decimal mark"',
+    "given as decimal=": 'in the "Decimal mark" menu',
+    "x has no inputs. Give it the shape (N, P), with N at least 1": 'Tick a box under "Inputs"',
     "pass normalize=False": 'set "Normalize" to "no"',
     "cost='softmax', other features, or init='random'": "the softmax cost, or other features",
     ", or pass init='random' with restarts": "",

@@ -11,8 +11,9 @@ from nlc.widgets._explorer import Explorer, State, explorer
 
 LAYERS = 28
 PROMPT = (
-    "drag the picture, or use the sliders. Tilt it to 0°, then to 90°.",
-    "from the side, the surface steps from label to label. From above, its steps are the boundary.",
+    "drag the picture, or use the sliders. Tilt it to 0° and turn it. Then tilt it to 90°.",
+    "from some sides, the surface steps from label to label. From above, the steps are the "
+    "boundary.",
 )
 
 

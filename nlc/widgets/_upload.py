@@ -3,6 +3,7 @@
 import io
 import warnings
 from base64 import b64decode
+from dataclasses import replace
 from typing import ClassVar
 
 from nlc import datasets
@@ -47,6 +48,7 @@ class Upload:
         data = datasets.read_csv(
             io.BytesIO(self.content), label, inputs, chosen["points"], **options
         )
+        data = replace(data, label_name=found.names[label])  # as in the menu
         doubt_label(data)
         return data
 

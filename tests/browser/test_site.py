@@ -44,6 +44,13 @@ def test_a_set_up_goes_into_the_live_python(query, site, visit):
     assert box.code() == "mine = 1"
 
 
+def test_a_first_visit_logs_no_error(site, visit):
+    page, logged = visit("about:blank"), []
+    page.on("console", lambda message: message.type == "error" and logged.append(message.text))
+    page.goto((site / "chapters/example_1.html").as_uri())
+    assert logged == []
+
+
 def test_the_dark_theme_prints_dark_on_white(site, visit):
     page = visit(site / "chapters/example_1.html", color_scheme="dark")
     ink = "getComputedStyle(document.querySelector('article p')).color.match(/\\d+/g).map(Number)"

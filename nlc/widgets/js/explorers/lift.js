@@ -35,7 +35,7 @@ export function build(view, { from, to, before, after, flat, inTurn, ground, bou
     if (part === 1) return `Feature space${after.length ? ": the boundary is flat." : "."}`;
     if (!inTurn) return "Each point travels to its features.";
     const n = Number(part > 0.5);
-    return `${n ? "Then" : "First"} ${from.axes[n].name} gives way to ${to.axes[n].name}.`;
+    return `${n ? "Then" : "First"} ${to.axes[n].name} replaces ${from.axes[n].name}.`;
   };
 
   return () => {

@@ -21,7 +21,7 @@ export function build(view, state) {
   const [data, messages] = [element("p"), element("div", { role: "alert" })];
   view.select("features", "Features", numbered(state.features), menus);
   view.select("cost", "Cost", options(...state.costs), menus);
-  view.select("multiclass", "Strategy", options("joint", "ova=One-versus-All"), menus);
+  view.select("multiclass", "For 3+ classes", options("joint", "ova=One-versus-All"), menus);
   const alphas = options("0.001", "0.01", "0.03", "0.1", "0.3", "1", "3", "10", "100");
   view.select("alpha", "Step size", alphas, menus);
   view.select("normalize", "Normalize", options("yes", "no"), menus);
