@@ -161,12 +161,17 @@ def test_a_decimal_comma_is_a_point_and_huge_weights_are_refused(show):
     assert "NaN" not in page.get_by_role("status").inner_text()
 
 
-def test_weights_by_hand_fit_a_laptop_and_only_a_plane_has_a_boundary_that_turns(show):
-    fits = fitted("interval"), fitted("moons", Polynomial(3))
+def test_weights_by_hand_fit_a_laptop_and_the_bias_grows_one_region(show):
+    fits = fitted("interval", Polynomial(2)), fitted("moons", Polynomial(3))
     page = show(*map(widgets.by_hand, fits), viewport={"width": 1280, "height": 720})
     for widget, fit in zip(page.locator(".nlc-widget").all(), fits, strict=True):
         assert widget.bounding_box()["height"] < 720
-        assert ("turn or bend" in widget.inner_text()) == (len(fit.x) == 2)
+        assert "one region grows" in widget.inner_text()
+        widget.get_by_role("button", name="optimizer").click()
+        for bias, everywhere in zip(["-1000", "1000"], fit.classes, strict=True):
+            retype(widget.get_by_role("spinbutton").first, bias)
+            yours = widget.get_by_role("status").inner_text().split("The optimizer's")[0]
+            assert f"({numpy.sum(fit.y != everywhere)} wrong)" in yours
 
 
 def test_a_short_wild_descent_shows_every_step_and_its_whole_curve(show):
