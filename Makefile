@@ -50,7 +50,7 @@ javascript:
 ifeq ($(shell command -v npm)$(CI),)
 	@echo "Skipping the JavaScript and accessibility checks: they need Node.js 20 or later."
 else
-	test node_modules -nt package-lock.json || npm ci --no-audit --no-fund
+	test node_modules/.package-lock.json -nt package-lock.json || npm ci --no-audit --no-fund
 	npm run --silent check
 endif
 

@@ -93,7 +93,6 @@ def test_every_figure_is_offered_as_svg(site, visit):
 def test_the_book_builds_with_pages_dropped(site, tmp_path):
     """Most pages go, which keeps this quick and leaves many links with nowhere to lead."""
     subprocess.run(["git", "clone", "--quiet", ROOT, tmp_path], check=True)
-    (tmp_path / "node_modules").symlink_to(ROOT / "node_modules")
     kept = ["example_1", "playground", "quiz_two_classes", "assignments/hw1", "notation"]
     listed = "".join(f"  - file: chapters/{name}\n" for name in kept)
     (tmp_path / "_toc.yml").write_text(
